@@ -14,6 +14,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from tfwheels import values
 from tfwheels.files import PARTIAL_SUFFIX, LockBusyError, locked, sha256_of
@@ -26,6 +27,24 @@ KINDS = (
 )
 
 _CHECKSUMS = ".checksums.json"
+
+
+class _Checksums(NamedTuple):
+    """Of one file. Its CRC shows damage at a fraction of the cost of computing its SHA-256 again.
+
+    Neither guards against someone who can write to the cache, who could change these too.
+    """
+
+    sha256: str
+    crc: int | None = None  # of the SHA-256 and then the content; an older tfwheels does not store it
+
+    @classmethod
+    def of(cls, file: Path) -> _Checksums:
+        sha256 = sha256_of(file)
+        return cls(sha256, _crc_of(sha256, file))
+
+    def agree_with(self, file: Path) -> bool:
+        return sha256_of(file) == self.sha256 if self.crc is None else _crc_of(self.sha256, file) == self.crc
 
 
 def cache_dir(*parts: str) -> Path:
@@ -51,7 +70,7 @@ def cache_entry(
 
     `clean` leaves the folder alone until the `with` block ends.
 
-    An entry is whole if each of its files has the checksum that it had after `fill`; `checksum_of` gives it.
+    An entry is whole if each of its files has the checksum that it had after `fill`.
     An entry that changes while it is used, such as a conda environment, is judged by `works` instead.
     A `fill` that fails or is killed leaves no entry.
     """
@@ -69,7 +88,8 @@ def cache_entry(
 
 def checksum_of(file: Path) -> str:
     """The SHA-256 of a file at the top of an entry, which `cache_entry` has just checked."""
-    return (_recorded_checksums(file.parent) or {}).get(file.name) or sha256_of(file)
+    recorded = (_recorded_checksums(file.parent) or {}).get(file.name)
+    return recorded.sha256 if recorded else sha256_of(file)
 
 
 @contextmanager
@@ -136,25 +156,44 @@ def _fill(folder: Path, fill: Callable[[Path], None], *, with_checksums: bool) -
     try:
         fill(folder)
         files = [path for path in folder.rglob("*") if path.is_file()] if with_checksums else []
-        checksums = {str(path.relative_to(folder)): sha256_of(path) for path in files}
+        checksums = {str(path.relative_to(folder)): _Checksums.of(path) for path in files}
         (folder / _CHECKSUMS).write_text(json.dumps(checksums), encoding="ascii")
     except BaseException:
         _remove(folder)
         raise
 
 
-def _recorded_checksums(folder: Path) -> dict[str, str] | None:
+def _crc_of(sha256: str, path: Path) -> int:
+    from isal import isal_zlib
+
+    crc = isal_zlib.crc32(sha256.encode("ascii", "replace"))
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            crc = isal_zlib.crc32(block, crc)
+    return crc
+
+
+def _recorded_checksums(folder: Path) -> dict[str, _Checksums] | None:
     try:
-        checksums = json.loads((folder / _CHECKSUMS).read_bytes())
+        stored = json.loads((folder / _CHECKSUMS).read_bytes())
     except (OSError, ValueError, RecursionError):
         return None
-    return checksums if isinstance(checksums, dict) else None
+    if not isinstance(stored, dict):
+        return None
+    checksums = {}
+    for name, value in stored.items():
+        match value:
+            case str(sha256):
+                checksums[name] = _Checksums(sha256)
+            case [str(sha256), int(crc)]:
+                checksums[name] = _Checksums(sha256, crc)
+    return checksums
 
 
-def _matches(folder: Path, checksums: dict[str, str]) -> bool:
+def _matches(folder: Path, checksums: dict[str, _Checksums]) -> bool:
     present = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()} - {_CHECKSUMS}
     try:
-        return present == set(checksums) and all(sha256_of(folder / n) == checksums[n] for n in present)
+        return present == set(checksums) and all(checksums[n].agree_with(folder / n) for n in present)
     except OSError:
         return False
 

@@ -1,5 +1,6 @@
 """The cache trusts nothing unchecked, and `clean` takes nothing that is in use."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,11 @@ def use_entry(fills):
     return cache_entry("tools", "one", fill, Reporter())
 
 
+def change_the_stored_sha256(folder):
+    checksums = next(folder.glob(".*"))
+    checksums.write_text(checksums.read_text().replace(sha256_of(folder / "tool"), "0" * 64))
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -28,6 +34,8 @@ def use_entry(fills):
         lambda folder: next(folder.glob(".*")).write_bytes(b"\xff"),
         lambda folder: next(folder.glob(".*")).write_bytes(b"{}"),
         lambda folder: next(folder.glob(".*")).unlink(),
+        lambda folder: next(folder.glob(".*")).write_bytes(b'{"tool": [1, null]}'),
+        change_the_stored_sha256,
     ],
 )
 def test_a_damaged_entry_is_made_again_and_a_whole_one_is_not(damage):
@@ -40,6 +48,17 @@ def test_a_damaged_entry_is_made_again_and_a_whole_one_is_not(damage):
         assert len(fills) == 2
         assert (folder / "tool").read_bytes() == b"whole"
         assert checksum_of(folder / "tool") == sha256_of(folder / "tool")
+
+
+def test_an_entry_with_only_a_sha256_is_kept_while_it_is_whole():
+    fills = []
+    with use_entry(fills) as folder:
+        next(folder.glob(".*")).write_text(json.dumps({"tool": sha256_of(folder / "tool")}))
+    with use_entry(fills):
+        assert len(fills) == 1
+    (folder / "tool").write_bytes(b"wh0le")
+    with use_entry(fills):
+        assert len(fills) == 2
 
 
 def test_a_fill_that_fails_leaves_no_entry():
