@@ -92,7 +92,7 @@ def finish(
             check_gpu_code(cell, scan.device_code, may_use_ptx=edits.may_use_ptx)
 
         def checked_digests() -> dict[str, Digest]:
-            digests = {**(listed if is_checked else unpacked.digests), **hashing.result()}
+            digests = {**(listed if is_checked else unpacked.digests()), **hashing.result()}
             if not is_checked:
                 _check_against_manifest(archive, old, listed, digests, changed, checked)
             return digests

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 import struct
 import zipfile
@@ -27,7 +28,9 @@ MAX_TEXT_BYTES = 128 << 20
 _ENCRYPTED = 0x41
 _COMPRESSED_CHUNK = CHUNK // 4
 _DEFLATE_BEST_RATIO = 1032
-_UNSAFE_NAME = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|[\\\x00-\x1f]|^[A-Za-z]:")
+_UNSAFE_PARTS = frozenset(("", ".", ".."))
+_UNSAFE_CHARACTER = re.compile(r"[\\\x00-\x1f]")
+_WINDOWS_DRIVE = re.compile(r"[A-Za-z]:")
 
 
 class Member(NamedTuple):
@@ -57,8 +60,15 @@ class Archive:
     def __init__(self, path: Path, file: Span) -> None:
         self.path = path
         self._file = file
+        self._read_small_member = file.read_up_to
         with file_named_in_errors(path):
             self.members = _directory(file)
+
+    def reading_ahead(self) -> Archive:
+        """The same archive for one thread that takes the members in order. Many small ones share a read."""
+        view = copy.copy(self)
+        view._read_small_member = _ReadAhead(self._file).read_up_to
+        return view
 
     def raw(self, member: Member) -> Span:
         """A member's bytes as they are stored."""
@@ -69,7 +79,7 @@ class Archive:
         """The same bytes. A wheel has twenty thousand small members, so each takes only one read."""
         if member.limit - member.offset > _COMPRESSED_CHUNK:
             return self.raw(member).chunks()
-        whole = self._file.read_up_to(member.offset, member.limit - member.offset)
+        whole = self._read_small_member(member.offset, member.limit - member.offset)
         start = self._data_offset(member, whole) - member.offset
         return (whole[start : start + member.compressed_size],)
 
@@ -77,10 +87,9 @@ class Archive:
         """Check a member's own header against the zip's directory, and return where its data starts."""
         if len(header) < LOCAL_HEADER.size or not header.startswith(LOCAL_SIGNATURE):
             raise self._damaged(member, "is not where the zip's directory says")
-        _, _, flags, method, *_, name_size, extra_size = LOCAL_HEADER.unpack_from(header)
-        name = header[LOCAL_HEADER.size : LOCAL_HEADER.size + name_size].decode(
-            "utf-8" if flags & UTF8_NAME else "cp437", "replace"
-        )
+        _, _, flags, method, _, _, _, _, _, name_size, extra_size = LOCAL_HEADER.unpack_from(header)
+        encoded = header[LOCAL_HEADER.size : LOCAL_HEADER.size + name_size]
+        name = encoded.decode("utf-8" if flags & UTF8_NAME or encoded.isascii() else "cp437", "replace")
         start: int = member.offset + LOCAL_HEADER.size + name_size + extra_size
         if name != member.name or method != member.method:
             raise self._damaged(member, "has a header that disagrees with the zip's directory")
@@ -144,6 +153,17 @@ class Archive:
         return CorruptError(f"{self.path}: {member.name} {fault}.")
 
 
+class _ReadAhead:
+    def __init__(self, file: Span) -> None:
+        self._file = file
+        self._start, self._block = 0, b""
+
+    def read_up_to(self, offset: int, size: int) -> bytes:
+        if not self._start <= offset <= self._start + len(self._block) - size:
+            self._start, self._block = offset, self._file.read_up_to(offset, max(size, _COMPRESSED_CHUNK))
+        return self._block[offset - self._start : offset - self._start + size]
+
+
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
     if not path.exists():
@@ -168,7 +188,7 @@ def _directory(file: Span) -> dict[str, Member]:
         raise CorruptError("its files overlap, or lie outside the zip.")
     members: dict[str, Member] = {}
     for entry in entries:
-        if _UNSAFE_NAME.search(entry.orig_filename.removesuffix("/")):
+        if _could_escape(entry.orig_filename.removesuffix("/")):
             raise CorruptError(
                 f"the path {entry.orig_filename!r} could escape the folder it is installed in."
             )
@@ -177,6 +197,11 @@ def _directory(file: Span) -> dict[str, Member]:
         if entry.file_size or not entry.filename.endswith("/"):
             members[entry.filename] = _member(entry, limits[entry.header_offset])
     return members
+
+
+def _could_escape(name: str) -> bool:
+    has_unsafe_part = not _UNSAFE_PARTS.isdisjoint(name.split("/"))
+    return has_unsafe_part or bool(_UNSAFE_CHARACTER.search(name) or _WINDOWS_DRIVE.match(name))
 
 
 def _member(entry: zipfile.ZipInfo, limit: int) -> Member:

@@ -56,7 +56,7 @@ def scan_wheel(path: Path, *, hashes: bool = False, reporter: Reporter | None = 
         with unpack(archive, reporter or Reporter(), hash_like=listed, whole=hashes) as unpacked:
             faults = None
             if listed is not None:
-                measured = {**unpacked.digests, **digest_files(unpacked.files, listed)}
+                measured = {**digest_files(unpacked.files, listed), **unpacked.digests()}
                 faults = manifest.compare(listed, measured, archive.members, metadata.dist_info)
         return WheelScan(
             metadata, read_build_info(archive), unpacked.libraries, tuple(archive.members), faults

@@ -57,16 +57,22 @@ def write_wheel(
         _Follower(file) as follower,
     ):
         texts = {name: digest_of([text]) for name, text in changed.items() if isinstance(text, bytes)}
-        writer = ZipWriter(file, counter.add)
+
+        def advance(size: int) -> None:
+            counter.add(size)
+            follower.sync_now_and_then(size)
+
+        writer, source = ZipWriter(file, advance), archive.reading_ahead()
         for member in members:
-            renamed, content = member._replace(name=names[member.name]), changed.get(member.name)
+            name, content = names[member.name], changed.get(member.name)
+            renamed = member if name == member.name else member._replace(name=name)
             if content is None:
-                writer.copy(renamed, archive.stored_chunks(member))
+                writer.copy(renamed, source.stored_chunks(member))
             elif isinstance(content, bytes):
                 writer.add(renamed, content)
             else:
                 writer.splice(renamed, pieces_of(content))
-            follower.catch_up()
+            follower.hash_up_to(writer.finished)
         known = {**digests(), **texts}
         lines = {names[name]: known[name] for name in names}
         record = archive.members[f"{old.dist_info}/METADATA"]._replace(name=f"{new.dist_info}/RECORD")
@@ -80,7 +86,7 @@ class _Follower:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._position = 0
+        self._hashed = self._unsynced = 0
         self._digest = hashlib.sha256()
         self._hasher, self._syncer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._steps: list[Future[None]] = []
@@ -92,19 +98,22 @@ class _Follower:
         self._hasher.shutdown(cancel_futures=True)
         self._syncer.shutdown(cancel_futures=True)
 
-    def catch_up(self, stride: int = 32 * CHUNK) -> None:
-        end = self._file.tell()
-        if end - self._position >= stride:
+    def sync_now_and_then(self, content_size: int) -> None:
+        """The disk need not wait for the end of a large member, as the hash does for its header's sake."""
+        self._unsynced += content_size
+        if self._unsynced >= 128 * CHUNK:
+            self._steps.append(self._syncer.submit(os.fsync, self._file.fileno()))
+            self._unsynced = 0
+
+    def hash_up_to(self, end: int, stride: int = 8 * CHUNK) -> None:
+        if end - self._hashed >= stride:
             self._file.flush()
-            finished = Span(self._file.fileno(), self._position, end - self._position)
-            self._steps += [
-                self._hasher.submit(self._hash, finished),
-                self._syncer.submit(os.fsync, finished.fd),
-            ]
-            self._position = end
+            finished = Span(self._file.fileno(), self._hashed, end - self._hashed)
+            self._steps.append(self._hasher.submit(self._hash, finished))
+            self._hashed = end
 
     def sha256(self) -> str:
-        self.catch_up(stride=0)
+        self.hash_up_to(self._file.tell(), stride=0)
         for step in self._steps:
             step.result()
         return self._digest.hexdigest()

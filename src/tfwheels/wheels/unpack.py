@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -25,6 +25,7 @@ from tfwheels.wheels.parallel import ByteCounter, in_order, threads
 from tfwheels.wheels.splice import Inflated
 
 _BATCH = 500
+_LARGE = 256 << 10
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Unpacked:
 
     files: Mapping[str, Span]
     libraries: Mapping[str, Library]
-    digests: Mapping[str, Digest]
+    digests: Callable[[], Mapping[str, Digest]]  # waits for them, as they are computed in the background
     marks: Mapping[str, list[Mark]]
 
     def fatbins(self, name: str) -> Iterator[Fatbin]:
@@ -62,15 +63,14 @@ def unpack(
     members = list(archive.members.values())
     binaries = [m for m in members if may_be_library(m.name) and is_elf(archive.head(m, 8))]
     binaries.sort(key=lambda member: -member.size)
-    with _scratch_file(sum(member.size for member in binaries)) as scratch:
+    with _scratch_file(sum(member.size for member in binaries)) as scratch, _pool() as pool:
         files, offset = {}, 0
         for member in binaries:
             files[member.name] = Span(scratch.fileno(), offset, member.size)
             offset += member.size
         others = [] if hash_like is None else [member for member in members if member.name not in files]
-        counter = ByteCounter(reporter, "Reading the wheel", sum(member.size for member in binaries + others))
+        counter = ByteCounter(reporter, "Reading the wheel", offset)
         libraries: dict[str, Library] = {}
-        digests: dict[str, Digest] = {}
         marks: dict[str, list[Mark]] = {name: [] for name in files}
 
         def inflate(member: Member, whole: bool = whole) -> None:
@@ -83,17 +83,35 @@ def unpack(
                 marks[member.name].clear()
                 inflate(member, whole=True)
 
-        def measure(batch: list[Member]) -> None:
-            for member in batch:
-                digests[member.name] = digest_like(hash_like or {}, member.name, archive.chunks(member))
-            counter.add(sum(member.size for member in batch))
+        def measure(batch: list[Member]) -> dict[str, Digest]:
+            source, like = archive.reading_ahead(), hash_like or {}
+            return {member.name: digest_like(like, member.name, source.chunks(member)) for member in batch}
 
-        jobs = [partial(inflate, member) for member in binaries]
-        jobs += [partial(measure, others[start : start + _BATCH]) for start in range(0, len(others), _BATCH)]
-        for _ in in_order(lambda job: job(), jobs, workers=threads(), ahead=len(jobs)):
-            pass
+        def digests() -> dict[str, Digest]:
+            return {name: digest for batch in measuring for name, digest in batch.result().items()}
+
+        inflating = [pool.submit(inflate, member) for member in binaries]
+        measuring = [pool.submit(measure, batch) for batch in _batches(others)]
+        for library in inflating:
+            library.result()
         logged = {name: replace(file, writes=[]) for name, file in files.items()}
         yield Unpacked(logged, {name: libraries[name] for name in sorted(libraries)}, digests, marks)
+
+
+@contextmanager
+def _pool() -> Iterator[ThreadPoolExecutor]:
+    pool = ThreadPoolExecutor(threads())
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(members: list[Member]) -> list[list[Member]]:
+    """Large members come last: they hardly need the interpreter, which the caller uses by then."""
+    small = [member for member in members if member.size < _LARGE]
+    batches = [small[start : start + _BATCH] for start in range(0, len(small), _BATCH)]
+    return batches + [[member] for member in members if member.size >= _LARGE]
 
 
 def digest_files(files: Mapping[str, Span], like: Mapping[str, Digest]) -> dict[str, Digest]:

@@ -36,13 +36,15 @@ class ZipWriter:
         self._file = file
         self._advance = advance
         self._directory: list[bytes] = []
+        self.finished = file.tell()
+        """How many of the file's bytes are final. It is counted here, as each `tell` is a system call."""
 
     def copy(self, member: Member, stored: Iterable[bytes]) -> None:
         """Add a member from its bytes as another zip stores them."""
-        offset = self._file.tell()
-        self._file.write(_local_header(member))
+        header = _local_header(member)
+        self._file.write(header)
         self._file.writelines(stored)
-        self._directory.append(_central_header(member, offset))
+        self._enter(member, len(header))
         self._advance(member.size)
 
     def add(self, member: Member, content: bytes) -> None:
@@ -50,13 +52,14 @@ class ZipWriter:
         member = member._replace(
             method=DEFLATED, size=len(content), compressed_size=len(deflated), crc=isal_zlib.crc32(content)
         )
-        self._directory.append(_central_header(member, self._file.tell()))
-        self._file.write(_local_header(member) + deflated)
+        header = _local_header(member)
+        self._file.write(header + deflated)
+        self._enter(member, len(header))
 
     def splice(self, member: Member, pieces: Sequence[Piece]) -> None:
         """Add a member of the same size as before, from pieces of its old stream and newly deflated ones."""
         member = member._replace(method=DEFLATED, compressed_size=0)
-        offset = self._file.tell()
+        offset = self.finished
         self._file.write(_local_header(member))
         start, crc = self._file.tell(), 0
         for piece in pieces:
@@ -72,7 +75,12 @@ class ZipWriter:
         self._file.seek(offset)
         self._file.write(_local_header(member))
         self._file.seek(end)
-        self._directory.append(_central_header(member, offset))
+        self._enter(member, start - offset)
+
+    def _enter(self, member: Member, header_size: int) -> None:
+        """Put the member that has just been written into the zip's directory."""
+        self._directory.append(_central_header(member, self.finished))
+        self.finished += header_size + member.compressed_size
 
     def finish(self) -> None:
         start = self._file.tell()
@@ -120,7 +128,7 @@ def _deflate(block: bytes) -> bytes:
 def _local_header(member: Member) -> bytes:
     name = member.name.encode()
     large = member.size >= _ZIP64_FROM or member.compressed_size >= _FULL32
-    extra = _zip64_field([member.size, member.compressed_size] if large else [])
+    extra = _zip64_field([member.size, member.compressed_size]) if large else b""
     sizes = (_FULL32, _FULL32) if large else (member.compressed_size, member.size)
     version = _VERSION64 if large else _VERSION
     fields = (version, *_shared_fields(member), *sizes, len(name), len(extra))
@@ -129,15 +137,14 @@ def _local_header(member: Member) -> bytes:
 
 def _central_header(member: Member, offset: int) -> bytes:
     name = member.name.encode()
-    extra = _zip64_field(
-        [value for value in (member.size, member.compressed_size, offset) if value >= _FULL32]
-    )
-    version = _VERSION64 if extra or member.size >= _ZIP64_FROM else _VERSION
-    sizes = (min(member.compressed_size, _FULL32), min(member.size, _FULL32))
-    fields = (_UNIX | version, version, *_shared_fields(member), *sizes, len(name), len(extra), 0, 0, 0)
-    return (
-        _CENTRAL_HEADER.pack(b"PK\x01\x02", *fields, member.attributes, min(offset, _FULL32)) + name + extra
-    )
+    size, compressed_size, extra = member.size, member.compressed_size, b""
+    if size >= _FULL32 or compressed_size >= _FULL32 or offset >= _FULL32:
+        values = (size, compressed_size, offset)
+        extra = _zip64_field([value for value in values if value >= _FULL32])
+        size, compressed_size, offset = (min(value, _FULL32) for value in values)
+    version = _VERSION64 if extra or size >= _ZIP64_FROM else _VERSION
+    fields = (_UNIX | version, version, *_shared_fields(member), compressed_size, size, len(name), len(extra))
+    return _CENTRAL_HEADER.pack(b"PK\x01\x02", *fields, 0, 0, 0, member.attributes, offset) + name + extra
 
 
 def _shared_fields(member: Member) -> tuple[int, ...]:
@@ -145,4 +152,4 @@ def _shared_fields(member: Member) -> tuple[int, ...]:
 
 
 def _zip64_field(values: list[int]) -> bytes:
-    return struct.pack(f"<HH{len(values)}Q", 1, 8 * len(values), *values) if values else b""
+    return struct.pack(f"<HH{len(values)}Q", 1, 8 * len(values), *values)

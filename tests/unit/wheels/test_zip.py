@@ -89,7 +89,7 @@ def test_members_beyond_4_gib_and_more_than_65535_of_them(tmp_path):
     with (tmp_path / "far.zip").open("wb") as file:
         writer = ZipWriter(file)
         writer.add(member("near"), b"near")
-        file.seek(1 << 32)  # a hole takes no disk
+        writer.finished = file.seek(1 << 32)  # a hole takes no disk
         for index in range(1 << 16):
             writer.add(member(str(index)), b"far")
         writer.finish()
