@@ -36,7 +36,8 @@ _MACHINE_SIGNS: dict[FailureCode, str] = {
 }
 _PACKAGE_SIGNS: dict[FailureCode, str] = {
     "damaged-file": r"Wheel '.*' located at .* is invalid|invalid package format|BadZipFile|Bad CRC-32"
-    r"|DO NOT MATCH THE HASHES|Hash mismatch for|Failed to extract archive",
+    r"|DO NOT MATCH THE HASHES|Hash mismatch for|Failed to extract archive"
+    r"|^(?:zlib\.error|[\w.]*IsalError): ",
     "wrong-platform": r"is not a supported wheel on this platform|requires a different Python"
     r"|has no wheels with a matching|dependency is incompatible with the current platform",
     "package-absent": r"No matching distribution found|was not found in the (?:package registry|provided)"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import importlib.metadata
+import importlib.util
 import json
 import os
 import re
@@ -17,29 +18,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Literal
-from urllib.parse import unquote
 
 from packaging.utils import canonicalize_name
 
 from tfwheels.cache import cache_dir
 from tfwheels.compat.versions import numbers
 from tfwheels.errors import JobError, MachineError, TfwheelsError
-from tfwheels.host import offline, processes
+from tfwheels.host import processes
 from tfwheels.host.installer_failures import FETCH_FAILURE, InstallerFailure, read_failure
 from tfwheels.host.interpreter import Interpreter
-from tfwheels.host.wheel_platform import WheelPlatform
 from tfwheels.progress import Reporter
 from tfwheels.redact import without_secrets
 
 Action = Literal["install", "uninstall", "download"]
 
-_OUR_PIP = (sys.executable, "-m", "pip")
-_PIP_FOR_MARKERS = (sys.executable, str(Path(__file__).parent / "payload" / "pip_for_markers.py"))
+OUR_PIP = (sys.executable, "-m", "pip")
+_PIP_WITH_ISAL = Path(__file__).parent / "payload" / "pip_with_isal.py"
 _LINES_KEPT = 200
-_PROGRESS = re.compile(r"Progress ([0-9]+) of ([0-9]+)")
+PROGRESS_LINE = re.compile(r"Progress ([0-9]+) of ([0-9]+)")
 _FIRST_PIP_WITH_RAW_PROGRESS = (24, 1)
 _FIRST_PIP_WITH_REPORTS = (22, 2)
 # What pip, uv and conda print when they have downloaded everything, and begin to write to the environment.
@@ -82,82 +81,6 @@ class ResolvedPackage:
     requires: tuple[str, ...]  # its Requires-Dist lines
 
 
-def download_wheel(
-    requirement: str, folder: Path, reporter: Reporter, *, options: Sequence[str] = (), otherwise: str = ""
-) -> Path:
-    """Download one wheel, without its dependencies, into `folder`. Raises DownloadError.
-
-    `options` go to `pip download`. `otherwise` is a sentence that offers a way without this download.
-    """
-    offline.refuse_download(f"The package {requirement.replace('===', '==')}")
-    with tempfile.TemporaryDirectory(prefix="pip-", dir=folder) as scratch:
-        command = [
-            *(*_OUR_PIP, "download", "--no-deps", "--only-binary=:all:", "--no-cache-dir"),
-            *(_progress_option(), f"--dest={scratch}"),
-            *(*options, requirement),
-        ]
-        failure = run_installer(command, partial(_report_download, reporter), {"TMPDIR": scratch})
-        if not failure and (wheel := next(Path(scratch).glob("*.whl"), None)):
-            return wheel.rename(folder / wheel.name)
-    failure = failure or InstallerFailure("unknown", ("It saved no wheel.",))
-    raise DownloadError(f"pip could not download {requirement.replace('===', '==')}:", failure, otherwise)
-
-
-def download_wheels(
-    platform: WheelPlatform,
-    requirements: Sequence[str],
-    folder: Path,
-    reporter: Reporter,
-    constraints: Sequence[str] = (),
-) -> list[str]:
-    """Add to `folder` what it lacks of these packages and all that they need. Raises DownloadError.
-
-    Returns the names of the files that pip would then install from it.
-    """
-    with tempfile.TemporaryDirectory(prefix="pip-", dir=folder.parent) as scratch:
-        limits = Path(scratch, "constraints.txt")
-        limits.write_text("\n".join(constraints), encoding="utf-8")
-        command = [
-            *_pip_on(platform, "download"),
-            *(_progress_option(), f"--dest={folder}", f"--find-links={folder.as_uri()}"),
-            *(f"--constraint={limits}", *requirements),
-        ]
-        if failure := run_installer(command, partial(_report_download, reporter), {"TMPDIR": scratch}):
-            raise DownloadError("pip could not download the packages:", failure)
-    return choose_wheels(platform, requirements, folder)
-
-
-def choose_wheels(platform: WheelPlatform, requirements: Sequence[str], folder: Path) -> list[str]:
-    """The names of the files that pip would install from `folder` alone. Raises DownloadError."""
-    with tempfile.TemporaryDirectory(prefix="tfwheels-report-") as scratch:
-        report = Path(scratch, "report.json")
-        command = [
-            *_pip_on(platform, "install"),
-            *("--dry-run", "--ignore-installed", "--no-user", f"--target={scratch}", f"--report={report}"),
-            *requirements,
-        ]
-        # The pin that `install` may have put into our own environment says nothing about these packages.
-        variables = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder.as_uri(), "PIP_REQUIREMENT": os.devnull}
-        if failure := run_installer(command, lambda _: None, variables):
-            raise DownloadError(f"pip cannot resolve the packages from {folder}:", failure)
-        urls = [item["download_info"]["url"] for item in json.loads(report.read_bytes())["install"]]
-    return sorted(unquote(url.rpartition("/")[2]) for url in urls)
-
-
-def versions_on_index(project: str, *, options: Sequence[str] = ()) -> list[str]:
-    """The versions that pip's indexes have a wheel of, yanked ones aside. Raises DownloadError for none."""
-    found: list[str] = []
-
-    def on_line(line: str) -> None:
-        if line.startswith("Available versions: "):
-            found.extend(line.partition(": ")[2].strip().split(", "))
-
-    command = [*_OUR_PIP, "index", "versions", "--only-binary=:all:", *options, project]
-    if failure := run_installer(command, on_line, {"PIP_QUIET": "0"}):
-        raise DownloadError(f"pip could not list the versions of {project}:", failure)
-    return found
-
-
 def pip_command(python: Interpreter, action: Action, *words: str) -> list[str]:
     """The command that changes a Python's packages: with its own pip, else with uv, else with our pip."""
     if _uses_uv(python):
@@ -189,10 +112,10 @@ def resolve(python: Interpreter, words: Sequence[str], variables: Mapping[str, s
     ]
 
 
-def progress_variables(python: Interpreter) -> dict[str, str]:
-    """Under these, the pip of `pip_command` says how far each download has come, if it can."""
-    is_able = _pip_version(python if python.has_pip else None) >= _FIRST_PIP_WITH_RAW_PROGRESS
-    return {"PIP_PROGRESS_BAR": "raw"} if is_able else {}
+def progress_bar(python: Interpreter | None) -> str:
+    """The `--progress-bar` for an environment's pip, or for ours: lines that we can read, or else none."""
+    is_able = _pip_version(python if python and python.has_pip else None) >= _FIRST_PIP_WITH_RAW_PROGRESS
+    return "raw" if is_able else "off"
 
 
 def pip_line(python: Interpreter, action: Action, *words: str) -> str:
@@ -235,13 +158,14 @@ def in_background(
         if _BEGINS_TO_WRITE.match(line):
             is_writing.set()
             on_writing()
-        if found := _PROGRESS.match(line):
+        if found := PROGRESS_LINE.match(line):
             reporter.progress("Downloading a package", int(found[1]), int(found[2]), in_bytes=True)
         elif not _CHATTER.match(line):
             reporter.note(f"  {without_secrets(line.strip())}")
 
     agreed = {"PIP_YES": "1", "CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true"}
-    with _started(command, on_line, {**agreed, **conda_mirror(os.environ), **variables}) as wait:
+    variables = {**agreed, "PIP_PROGRESS_BAR": "off", **conda_mirror(os.environ), **variables}
+    with _started(_unpacking_faster(command), on_line, variables) as wait:
         try:
             yield
             failure = wait()
@@ -293,17 +217,12 @@ def conda_command(python: Interpreter, *packages: str) -> list[str]:
     return [program, "install", "-p", str(python.prefix), "-c", "conda-forge", *packages]
 
 
-def _pip_on(platform: WheelPlatform, action: Action) -> list[str]:
-    return [*_PIP_FOR_MARKERS, json.dumps(platform.markers), action, *platform.pip_options]
-
-
-def _progress_option() -> str:
-    return f"--progress-bar={'raw' if _pip_version(None) >= _FIRST_PIP_WITH_RAW_PROGRESS else 'off'}"
-
-
-def _report_download(reporter: Reporter, line: str) -> None:
-    if found := _PROGRESS.match(line):
-        reporter.progress("Downloading", int(found[1]), int(found[2]), in_bytes=True)
+def _unpacking_faster(command: Sequence[str]) -> Sequence[str]:
+    """If the command is a Python's own `pip install`, the same with our quicker inflater."""
+    isal = importlib.util.find_spec("isal")
+    if list(command[1:4]) != ["-m", "pip", "install"] or not isal or not isal.origin:
+        return command
+    return [command[0], str(_PIP_WITH_ISAL), isal.origin, *command[3:]]
 
 
 def _uses_uv(python: Interpreter) -> bool:
@@ -311,7 +230,7 @@ def _uses_uv(python: Interpreter) -> bool:
 
 
 def _pip_for(python: Interpreter, *, own: bool) -> tuple[str, ...]:
-    return (str(python.path), "-m", "pip") if own else (*_OUR_PIP, "--python", str(python.path))
+    return (str(python.path), "-m", "pip") if own else (*OUR_PIP, "--python", str(python.path))
 
 
 def _pip_version(python: Interpreter | None) -> tuple[int, ...]:
@@ -347,7 +266,7 @@ def _started(
         def read() -> InstallerFailure | None:
             for raw in process.stdout or ():
                 line = raw.decode(errors="replace").rstrip("\r\n")
-                if not _PROGRESS.match(line):
+                if not PROGRESS_LINE.match(line):
                     output.append(line)
                 on_line(line)
             if not (exit_code := process.wait()):
@@ -367,4 +286,4 @@ def _with_absolute_paths(key: str, value: str) -> str:
 
 @cache
 def _pip_config_list(environment: tuple[tuple[str, str], ...]) -> str:
-    return processes.run([*_OUR_PIP, "config", "list"], env=dict(environment)).text
+    return processes.run([*OUR_PIP, "config", "list"], env=dict(environment)).text

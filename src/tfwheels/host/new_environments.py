@@ -12,7 +12,8 @@ from pathlib import Path
 from tfwheels.cache import cache_entry, scratch_folder
 from tfwheels.host import offline
 from tfwheels.host.installer_failures import InstallerFailure
-from tfwheels.host.installers import DownloadError, conda_variables, download_wheel, find_conda, run_installer
+from tfwheels.host.installers import DownloadError, conda_variables, find_conda, run_installer
+from tfwheels.host.wheel_downloads import download_wheel
 from tfwheels.progress import Reporter
 
 _RATTLER = "py-rattler==0.30.*"

@@ -61,7 +61,7 @@ class EnvironmentChange:
         self._has_conda_packages = False
         self._variables = {
             **pin.variables_to_ignore(python),
-            **installers.progress_variables(python),
+            "PIP_PROGRESS_BAR": installers.progress_bar(python),
             "TMPDIR": str(scratch),  # CUDA is several gigabytes, which a /tmp in memory may not hold
         }
 

@@ -18,7 +18,7 @@ from tfwheels.compat.versions import numbers
 from tfwheels.errors import InputError
 from tfwheels.files import move_into_place, partial_file, sha256_of, write_atomically
 from tfwheels.fit.install import record_recipe
-from tfwheels.host import installers
+from tfwheels.host import wheel_downloads
 from tfwheels.host.installers import DownloadError
 from tfwheels.host.wheel_platform import NEWEST_GLIBC, OLDEST_GLIBC, WheelPlatform
 from tfwheels.matrix.names import WheelFileName, abi_tag
@@ -123,14 +123,16 @@ class DependencyFolder:
         for more in self._from_elsewhere():
             _link_into(candidates, more)
             with _unless_unsolvable():
-                return installers.choose_wheels(platform, requirements, candidates)
+                return wheel_downloads.choose_wheels(platform, requirements, candidates)
         self._reporter.note(f"Downloading packages for Python {platform.python} on {platform.arch}")
         # Left to itself, pip would take a newer release of each package, and CUDA's are gigabytes.
         files = [path.name for path in candidates.iterdir() if _suits(path.name, platform)]
         if held := _same_versions(files, requirements):
             with _unless_unsolvable():
-                return installers.download_wheels(platform, requirements, candidates, self._reporter, held)
-        return installers.download_wheels(platform, requirements, candidates, self._reporter)
+                return wheel_downloads.download_wheels(
+                    platform, requirements, candidates, self._reporter, held
+                )
+        return wheel_downloads.download_wheels(platform, requirements, candidates, self._reporter)
 
     def _from_elsewhere(self) -> Iterator[list[Path]]:
         """No further files at first, and then those that `verify --fetch-only` has fetched."""

@@ -2,15 +2,18 @@
 
 import os
 import shlex
+import shutil
 import sys
 import venv
+import zipfile
 from pathlib import Path
 
+import isal
 import pytest
 
 from tests.support.machine import run, tool
 from tests.support.package_index import leaf_and_branch_index, use_index
-from tfwheels.host import installers
+from tfwheels.host import installers, wheel_downloads
 from tfwheels.host.interpreter import find_interpreter
 from tfwheels.progress import Reporter
 
@@ -69,7 +72,7 @@ def test_a_failure_has_a_code(python, index, monkeypatch, behaviour, words, code
 def test_one_wheel_is_downloaded_without_its_dependencies(index, tmp_path, monkeypatch):
     use_index(monkeypatch, f"{index}/ok/")
     (folder := tmp_path / "wheels").mkdir()
-    wheel = installers.download_wheel("branch", folder, Reporter())
+    wheel = wheel_downloads.download_wheel("branch", folder, Reporter())
     assert list(folder.iterdir()) == [wheel] == [folder / "branch-1-py3-none-any.whl"]
 
 
@@ -77,7 +80,7 @@ def test_a_failed_download_names_the_outage_and_hides_the_login(index, tmp_path,
     use_index(monkeypatch, f"{index.replace('//', '//me:hunter2@')}/503/")
     (folder := tmp_path / "wheels").mkdir()
     with pytest.raises(installers.DownloadError) as caught:
-        installers.download_wheel("leaf===1", folder, Reporter(), otherwise="Or give the file.")
+        wheel_downloads.download_wheel("leaf===1", folder, Reporter(), otherwise="Or give the file.")
     assert (caught.value.failure.code, caught.value.exit_code) == ("index-unreachable", 3)
     assert "too many 503" in caught.value.message
     assert "hunter2" not in str(caught.value)
@@ -90,6 +93,38 @@ def test_a_python_that_has_pip_uses_it():
         sys.executable,
         *("-m", "pip"),
     ]
+
+
+def wheel_to_inflate(text):
+    wheel = Path("words-1-py3-none-any.whl")
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("words.txt", text)
+        archive.writestr("words-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: words\nVersion: 1\n")
+        archive.writestr("words-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("words-1.dist-info/RECORD", "")
+    return wheel
+
+
+@pytest.mark.parametrize("inflater", ["IsalError", "zlib.error"])
+def test_pip_inflates_with_isal_where_it_loads_and_with_zlib_where_not(inflater, tmp_path, monkeypatch):
+    if inflater == "zlib.error":
+        # As a Python of another version sees the package: none of its compiled modules has a fitting name.
+        elsewhere = shutil.copytree(Path(isal.__file__).parent, tmp_path / "isal")
+        for module in elsewhere.glob("*.so"):
+            module.rename(module.with_name(module.name.replace("cpython-3", "cpython-2")))
+        monkeypatch.setattr(isal.__spec__, "origin", str(elsewhere / "__init__.py"))
+    text = " ".join(str(number * number) for number in range(400_000)) + 3_000_000 * " "
+    wheel, python = wheel_to_inflate(text), find_interpreter(sys.executable)
+    installers.install(python, ["--no-index", "--target=whole", str(wheel)], Reporter())
+    assert Path("whole/words.txt").read_text() == text
+
+    with wheel.open("r+b") as file:
+        file.seek(file.read(100).index(b"words.txt") + len("words.txt"))
+        file.write(b"\x07")  # a kind of block that deflate does not have
+    with pytest.raises(installers.InstallError) as caught:
+        installers.install(python, ["--no-index", "--target=damaged", str(wheel)], Reporter())
+    assert caught.value.failure.code == "damaged-file"
+    assert inflater in caught.value.message
 
 
 def test_variables_win_over_pips_files_and_paths_become_absolute(tmp_path, monkeypatch):

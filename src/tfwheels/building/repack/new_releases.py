@@ -10,7 +10,8 @@ from tfwheels.building.repack.upstream import downloaded_wheel, pip_options
 from tfwheels.compat.releases import release_in_data, releases
 from tfwheels.compat.versions import numbers
 from tfwheels.errors import InputError
-from tfwheels.host.installers import DownloadError, versions_on_index
+from tfwheels.host.installers import DownloadError
+from tfwheels.host.wheel_downloads import versions_on_index
 from tfwheels.matrix.cell import Cell
 from tfwheels.progress import Reporter, Timings
 from tfwheels.wheels.official import read_release

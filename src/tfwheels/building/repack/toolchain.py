@@ -21,7 +21,7 @@ from tfwheels.compat.gpus import Capability
 from tfwheels.compat.versions import numbers
 from tfwheels.errors import InputError, JobError, MachineError
 from tfwheels.host import processes
-from tfwheels.host.installers import download_wheel
+from tfwheels.host.wheel_downloads import download_wheel
 from tfwheels.progress import Reporter
 from tfwheels.wheels.archive import open_archive
 

@@ -12,7 +12,7 @@ from tfwheels.binaries.span import CorruptError
 from tfwheels.cache import cache_dir, cache_entry, checksum_of, remove_entry
 from tfwheels.errors import InputError
 from tfwheels.files import sha256_of
-from tfwheels.host.installers import download_wheel
+from tfwheels.host.wheel_downloads import download_wheel
 from tfwheels.host.wheel_platform import WheelPlatform
 from tfwheels.matrix.cell import Cell
 from tfwheels.matrix.names import abi_tag
