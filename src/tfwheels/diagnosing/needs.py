@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tfwheels.compat import cuda_packages as packages
 from tfwheels.compat.gpus import capability
@@ -19,7 +20,9 @@ def install_lines(need: Need) -> tuple[str, ...]:
     gpus = [capability(need.capability)] if need.capability else []
     tf = release(need.tf) if need.tf else None
     if need.component == "tensorflow":
-        return tuple(official_recipe(default_release().latest, gpus).lines())
+        recipe = official_recipe(default_release().latest, gpus)
+        installs = replace(recipe, library_folders=(), xla_folder="")
+        return (*installs.lines(), _FIND_THEM) if installs != recipe else tuple(recipe.lines())
     if not need.cuda:
         return ()
     if need.component == "compiler":

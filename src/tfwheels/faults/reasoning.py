@@ -36,7 +36,7 @@ def findings_of(seen: Observed) -> list[tuple[Finding, Sighting]]:
         finding = causes()[name].finding(facts.values_for_texts(seen, values))
         findings[name] = replace(finding, severity="warning") if sighting.weak else finding
         shown_by[name] = sighting
-    if "gpu-too-new-for-wheel" in findings or "gpu-too-old-for-wheel" in findings:
+    if findings.keys() & {"gpu-too-new-for-wheel", "gpu-too-old-for-wheel", "gpu-code-missing"}:
         findings.pop("ptx-jit-slow-start", None)
     return [
         (finding, shown_by[finding.cause])
@@ -99,7 +99,7 @@ def _named(seen: Observed) -> Iterator[Verdict]:
 def _driver_faults(seen: Observed) -> Iterator[Verdict]:
     missing = _missing(seen)
     if unversioned := missing.get("libcuda.so"):
-        yield "wsl-libcuda-not-on-path", unversioned, {}
+        yield "wsl-libcuda-not-on-path" if "wsl" in seen else "driver-link-missing", unversioned, {}
     no_driver = missing.get(sonames.DRIVER) or seen.first("no_libcuda", "no_kernel_driver")
     trouble = no_driver or seen.first("no_device", "gave_up", "no-cuda-runtime", "no_gpu_listed")
     if not trouble or "gpu_listed" in seen:
@@ -166,7 +166,11 @@ def _library_faults(seen: Observed) -> Iterator[Verdict]:
         yield "cuda-not-on-path", first, values
     elif toolkit or (not cudnn and others and len(others) == len(present)):
         found = others[0] if others else _toolkit_that_loaded(seen, list(toolkit))
-        yield "cuda-version-mismatch", first, {**values, "found": found}
+        yield (
+            "cuda-version-mismatch" if found else "cuda-library-not-found",
+            first,
+            {**values, "found": found},
+        )
     elif not cudnn and (major := _cudnn_not_installed(seen)):
         yield "cudnn-missing", first, {"cudnn": major}
     elif not cudnn:
@@ -195,8 +199,7 @@ def _has_pip_libraries(seen: Observed, missing: list[str]) -> bool:
         return seen.value("pip_cudnn").partition(".")[0] in map(_major, missing)
     if tf and not tf.has(Trait.AND_CUDA):
         return bool(installed)
-    has_gap = tf and tf.search_path_gaps and not facts.toolkits_present(seen)
-    return "pip_nvidia" in seen or bool(has_gap and not missing)
+    return "pip_nvidia" in seen
 
 
 def _cudnn_not_installed(seen: Observed) -> str:
@@ -229,7 +232,7 @@ def _op_faults(seen: Observed) -> Iterator[Verdict]:
         if re.match(r"_*cu(da|blas|dnn|solver|sparse|fft)", symbol):
             yield "custom-op-cuda-mismatch", sighting, {}
         elif re.match(r"TF_|_Z\w*(tensorflow|tsl|absl|xla|protobuf|stream_executor|Eigen|St\d)", symbol):
-            yield "custom-op-abi-mismatch", sighting, {}
+            yield "custom-op-symbol-undefined", sighting, {}
         else:
             yield "custom-op-lacks-symbol", sighting, {}
 
@@ -246,12 +249,12 @@ def _kernel_faults(seen: Observed) -> Iterator[Verdict]:
         yield "gpu-too-old-for-wheel" if cc and cc < lowest else "ptx-jit-slow-start", jit, _about(gpus)
     above = [cc for cc in gpus if cc > newest]
     if refused := seen.first("no_kernel_image", "invalid_ptx"):
-        too_new = (above and min(gpus) >= lowest) or (not gpus and "invalid_ptx" in seen)
-        yield (
-            f"gpu-too-{'new' if too_new else 'old'}-for-wheel",
-            refused,
-            _about(above if too_new else sorted(gpus)),
-        )
+        if gpus and min(gpus) < lowest:
+            yield "gpu-too-old-for-wheel", refused, _about(sorted(gpus))
+        elif above:
+            yield "gpu-too-new-for-wheel", refused, _about(above)
+        else:
+            yield "gpu-code-missing", refused, _about(sorted(gpus))
     # Older releases do not warn of a GPU that is a generation ahead of their CUDA.
     ahead = [cc for cc in above if kits and cc.major > max(kits[-1].capabilities).major]
     failed = seen.first("cudnn-failed")

@@ -93,6 +93,17 @@ def test_the_commands_install_what_the_log_lacks():
     assert explain("log").findings[0].commands == ()
 
 
+@pytest.mark.parametrize(
+    "message",
+    ['The "tensorflow-gpu" package has been removed!', "ModuleNotFoundError: No module named 'tensorflow'"],
+)
+def test_the_commands_install_before_they_set_variables(message):
+    Path("log").write_text(message)
+    install, *later = explain("log").findings[0].commands
+    assert install.startswith('pip install "tensorflow[and-cuda]')
+    assert later in ([], ['eval "$(tfwheels env)"'])
+
+
 def test_it_says_when_it_recognises_nothing():
     Path("log").write_text("Epoch 1/3\n")
     assert "No known fault is recognised" in task("explain", "log").out

@@ -38,7 +38,7 @@ ERRORS = [
     "Segmentation fault (core dumped)",
     "Bus error",
     "Process finished with exit code -1073741819 (0xC0000005)",
-    "Makefile:9: recipe for target 'op.cu.o' failed",
+    "Makefile:9: recipe for target 'all' failed",
     "10/10 - 1s - loss: nan",
     "Abort trap: 6",
     "Abgebrochen (Speicherabzug geschrieben)",
@@ -50,6 +50,7 @@ ERRORS = [
     "*** Received signal 11 ***",
     "After this the training hangs for good.",
 ]
+ONLY_KINDS = ("process-crashed", "bazel-build-failed")
 NO_ERRORS = [
     "10/10 - 1s - loss: 0.3 - mean_absolute_error: 0.21",
     "Validation error: 1.2%",
@@ -64,7 +65,7 @@ def assert_no_cause_is_claimed(lines):
     explanation = explain_lines(lines)
     kinds = [one.cause for one in explanation.findings if one.is_fault]
     assert explanation.unexplained
-    assert (explanation.verdict, kinds) in [("unexplained", []), ("fault", ["process-crashed"])]
+    assert (explanation.verdict, kinds) in [("unexplained", []), *(("fault", [kind]) for kind in ONLY_KINDS)]
 
 
 @pytest.mark.parametrize("line", ERRORS + NO_GPU)
@@ -106,7 +107,7 @@ def test_a_missing_driver_is_not_blamed_for_a_later_exception():
     ("line", "cause"),
     [
         ("AttributeError: module 'tensorflow' has no attribute 'odd'", "tensorflow-api-differs"),
-        ("NotFoundError: ./op.so: undefined symbol: _ZN10tensorflow3OddE", "custom-op-abi-mismatch"),
+        ("NotFoundError: ./op.so: undefined symbol: _ZN10tensorflow3OddE", "custom-op-symbol-undefined"),
         ("Segmentation fault (core dumped)", "process-crashed"),
         ("MemoryError: Unable to allocate 80 GiB for an array", "out-of-memory"),
     ],
@@ -142,6 +143,13 @@ def test_a_windows_log_gets_no_advice_for_linux():
         *("arm-illegal-instruction", "wsl-libcuda-not-on-path", "driver-stub-loaded", "nvrtc-missing"),
         *("patchelf-missing", "cuda-link-mismatch", "undeclared-inclusion", "auditwheel-wants-tensorflow"),
         *("linker-cannot-find-cuda", "build-tool-needs-newer-libstdcxx", "mac-has-no-cuda"),
+        "stub-hides-driver",
+        *(
+            "driver-link-missing",
+            "mac-driver-link-missing",
+            "driver-part-not-found",
+            "atomic-library-not-linked",
+        ),
     }
     values = {**values_for_texts(Observed(), {}), "system": "windows"}
     linux = re.compile(r"LD_LIBRARY_PATH|\.so\b|\bsudo\b|`export |`unset |\beval\b|/usr/|\bdmesg\b")
@@ -164,7 +172,7 @@ def output_of(*command):
         (
             "namespace tensorflow { void f(); } int main() { tensorflow::f(); }",
             "",
-            "op-needs-tensorflow-flags",
+            "tensorflow-symbol-not-linked",
         ),
         ('#include "third_party/gpus/cuda/include/cuda_fp16.h"', "-c", "op-needs-cuda-headers"),
         ('#include "tensorflow/core/util/cuda_kernel_helper.h"', "-c", "op-header-moved"),

@@ -100,7 +100,7 @@ def test_a_known_fault_in_the_log_is_the_cause_of_a_crash(tmp_path):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("import os, signal; os.kill(os.getpid(), signal.SIGILL)", "cpu-lacks-avx"),
+        ("import os, signal; os.kill(os.getpid(), signal.SIGILL)", "illegal-instruction"),
         ("raise TypeError('Descriptors cannot be created directly.')", "protobuf-too-new"),
         ("raise SystemExit(0)", "crash"),
         ("print(\"Could not load dynamic library 'libcudart.so.11.0'\"); raise KeyError", "error"),

@@ -122,4 +122,4 @@ def test_tensorflow_on_a_cpu_without_avx():
     python = environments.tf23_with_cuda101() / "bin/python"
     emulated = f'{tool("qemu-x86_64")} -cpu Nehalem {python} -c "import tensorflow"'
     line = f"unset OPENBLAS_CORETYPE; ulimit -c 0; {emulated}; exit 1"
-    assert cause_of(tool("bash"), "-c", line) == "cpu-lacks-avx"
+    assert cause_of(tool("bash"), "-c", line) == "illegal-instruction"

@@ -43,7 +43,7 @@ def name_failure(log: BuildLog, exit_code: int, out_of_memory: bool) -> BuildFai
         kind = _KINDS.get(refusal["kind"], JobError)
         return BuildFailure(kind(refusal["message"], f"{refusal['next_step']} {where}"), refusal["message"])
     finding = next(iter(findings_in(log.step_lines)), None)
-    if out_of_memory and not (finding and finding.retry == "fewer-jobs"):
+    if out_of_memory and not (finding and finding.cause == "out-of-memory"):
         summary = "The kernel killed a process of the build for lack of memory. (out-of-memory)"
         return failure(summary, [], ["Give the engine more memory or swap, or lower --jobs."], "fewer-jobs")
     if exit_code in _ENDED_FROM_OUTSIDE and not out_of_memory:

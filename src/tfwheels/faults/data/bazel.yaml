@@ -8,7 +8,7 @@ disk-full:
     Free some space, then run again. pip unpacks into the temporary folder: set TMPDIR to a folder on a larger disk. A
     GPU build takes 50 to 100 GB: `tfwheels clean` and `docker system df` help, Bazel's --output_user_root moves its
     files, and finished actions are kept.
-  leads_to: [download-failed, out-of-memory, checksum-mismatch]
+  leads_to: [download-failed, out-of-memory, bazel-server-died, checksum-mismatch]
   signs:
     - No space left on device
     - Disk quota exceeded
@@ -26,7 +26,7 @@ bazel-out-of-memory:
     Give the machine or the engine more memory (the heap gets a quarter of it), or set the heap with the startup
     option --host_jvm_args=-Xmx6g. Fewer jobs also lower its peak.
   retry: fewer-jobs
-  leads_to: [out-of-memory]
+  leads_to: [out-of-memory, bazel-server-died]
   signs:
     - "java.lang.OutOfMemoryError<: Java heap|: GC overhead|: Metaspace|: Retained|: RetainedHeap|: GcThrashing>"
     - bazel ran out of memory and crashed
@@ -37,7 +37,11 @@ out-of-memory:
   fix: >-
     Run again with fewer jobs (--jobs, about one for every 4 GB) or with more memory or swap. Finished actions
     are kept.
+  on_windows: >-
+    Run again with fewer jobs (--jobs, about one for every 4 GB), and with the 64-bit compiler (the x64 Native Tools prompt; for
+    MSBuild, /p:PreferredToolArchitecture=x64). Finished actions are kept.
   retry: fewer-jobs
+  replaces: [bazel-server-died]
   signs:
     - Killed signal terminated program
     - "internal compiler error: Killed"
@@ -47,21 +51,33 @@ out-of-memory:
     - died due to signal 9
     - "nvcc error ... died with status 0x<89|9>"
     - frontend command failed with exit code 137
-    - Server terminated abruptly
-    - unexpected EOF from Bazel server
     - virtual memory exhausted
     - "<cc1plus|cc1|cicc>: out of memory"
     - "LLVM ERROR: out of memory"
     - "final link failed: memory exhausted"
     - "ptxas fatal : Memory allocation failure"
     - "Catastrophic error: out of memory"
-    - "OutOfMemoryError: unable to create <new |>native thread"
     - insufficient memory for the Java Runtime
     - "Out of memory: Kill<ed|> process ... (<cc1plus|clang|java|cicc|ptxas|ld|bazel>"
     - "<error=12,|ld:|fork:|vfork:|posix_spawn:> Cannot allocate memory"
     - compiler is out of heap space
   when:
     - allocation_refused bazel
+
+bazel-server-died:
+  stage: compile
+  summary: >-
+    Bazel's server stopped without a reason, or cannot start a thread. Usually the memory ran out; a limit on processes, as on a
+    cluster, or a fault of Bazel or its Java does the same.
+  fix: >-
+    Run again with fewer jobs (--jobs, about one for every 4 GB) or with more memory or swap. Finished actions are kept. If it
+    remains, read the jvm.out that the message names, raise `ulimit -u`, and use the Bazel in the tree's .bazelversion, with its
+    files on a local disk.
+  retry: fewer-jobs
+  signs:
+    - Server terminated abruptly
+    - unexpected EOF from Bazel server
+    - "OutOfMemoryError: unable to create <new |>native thread"
 
 wrong-bazel-version:
   stage: configure
@@ -98,7 +114,6 @@ wrong-bazel-version:
     - depsets cannot contain mutable items
 
 bazel-missing:
-  kind_of: wrong-bazel-version
   stage: configure
   summary: Bazel is not installed, is not on PATH, or is for another processor.
   fix: >-
@@ -111,7 +126,6 @@ bazel-missing:
     - "<bazel-real|/bin/bazel>: cannot execute binary file"
 
 bazel-option-unknown:
-  kind_of: wrong-bazel-version
   stage: configure
   summary: This Bazel does not know an option that it was given, on the command line or in a .bazelrc.
   fix: >-
@@ -159,16 +173,19 @@ pip-target-renamed:
     - "build_pip_package.py: error: the following arguments are required"
 
 wheel-script-not-built:
-  kind_of: pip-target-renamed
   stage: package
   anywhere: true
   vague: true
-  summary: The script build_pip_package is not there. Bazel has not built it, or this release no longer has it.
+  summary: >-
+    The script build_pip_package is not found. Bazel has not built it, or this release no longer has it, or Bash was given its
+    path with backslashes.
   fix: >-
     Up to 2.16, let `bazel build //tensorflow/tools/pip_package:build_pip_package` finish first, in the same folder. From 2.17 on,
-    build //tensorflow/tools/pip_package:wheel, which writes the wheel to bazel-bin/tensorflow/tools/pip_package/wheel_house.
+    build //tensorflow/tools/pip_package:wheel, which writes the wheel to bazel-bin/tensorflow/tools/pip_package/wheel_house. In
+    Bash on Windows, write the path with forward slashes.
   signs:
     - "pip_package/build_pip_package: <No such file|command not found|not found>"
+    - "pip_packagebuild_pip_package: <No such file|command not found>"
 
 bazel-outside-source-tree:
   stage: configure
@@ -211,6 +228,22 @@ bazel-user-unsuitable:
   signs:
     - <USER is not set, and unable to look up name|The current user is root, please run as non-root>
 
+bazel-java-unsuitable:
+  stage: configure
+  summary: Bazel finds no JDK that suits it.
+  fix: >-
+    Install a Bazel that has its own JDK, as the releases from 0.16 on do. Or install a full JDK of the version that this Bazel
+    needs (8, for the old ones), and point JAVA_HOME at it.
+  signs:
+    - <Couldn't find java at '|Cannot find Java binary bin/java|Problem with java installation|JDK not found, please set|missing input file '@local_jdk|no such package '@local_jdk|Could not find system javabase>
+
+bazel-sandbox-fails:
+  stage: configure
+  summary: Bazel's sandbox does not work on this system.
+  fix: Pass --spawn_strategy=standalone --genrule_strategy=standalone, or use a later Bazel.
+  signs:
+    - "<linux-sandbox-pid1.cc|namespace-sandbox.c>:{row}:"
+
 windows-build-not-set-up:
   stage: configure
   anywhere: true
@@ -235,6 +268,7 @@ configure-not-run:
     - "no such target '//tensorflow/tools/git:gen/"
     - "no such package 'util/python'"
     - no such target '@org_tensorflow//tensorflow/tools/git:gen/
+    - "rng.h({row}): error C2589"
 
 bazel-config-undefined:
   stage: configure
@@ -266,7 +300,8 @@ configure-cannot-find-cuda:
   fix: >-
     Install the development packages of CUDA and cuDNN (the headers, not just the libraries). Then set
     TF_CUDA_PATHS=/usr/local/cuda,/usr and TF_CUDA_VERSION and TF_CUDNN_VERSION to what is installed, before configure. For a
-    custom op, pass CUDA's include folder with -I.
+    custom op, pass CUDA's include folder with -I. Trees before 1.14 take CUDA_TOOLKIT_PATH and CUDNN_INSTALL_PATH instead, and
+    need links where the files lie elsewhere. TensorRT can be left out (TF_NEED_TENSORRT=0).
   on_windows: >-
     Set TF_CUDA_PATHS to the folders of CUDA and cuDNN, with forward slashes, and TF_CUDA_VERSION and TF_CUDNN_VERSION
     to what is installed. Releases after 2.10 cannot be built with CUDA on native Windows: build under WSL2.
@@ -289,6 +324,9 @@ configure-cannot-find-cuda:
     - <Invalid path to NCCL|Invalid path to TensorRT|missing input file '@local_config_nccl|missing input file '@local_config_cuda>
     - <CUDA|cuDNN> version detected from ... does not match TF_CUD
     - None of the libraries match their SONAME
+    - local_config_cuda/ ... is a dangling symbolic link
+    - TensorRT library (libnvinfer) version is not set
+    - no such package '@local_config_<tensorrt|nccl>//'
 
 cuda-headers-missing-in-build:
   kind_of: configure-cannot-find-cuda
@@ -306,8 +344,10 @@ cuda-headers-missing-in-build:
 patch-does-not-apply:
   stage: configure
   anywhere: true
-  summary: A patch does not apply[[ to {file}]], so it was made for another version of the source.
-  fix: Rebase the patch on this release (`git apply --3way` shows the conflicts), or remove it if upstream has the change.
+  summary: A patch does not apply[[ to {file}]]. Usually it was made for another version of the source.
+  fix: >-
+    Rebase the patch on this release (`git apply --3way` shows the conflicts), or remove it if upstream has the change. If it is
+    one of the tree's own, check that `patch` is installed (on Windows, from MSYS2), and that Git has not changed the line ends.
   signs:
     - "error: patch failed: {file:word}:"
     - patch does not apply

@@ -37,7 +37,8 @@ source-does-not-compile:
     and has a bug.
   fix: >-
     Check out a release tag, use the compiler, CUDA and cuDNN that TensorFlow's guide lists for it, drop extra --copt flags, and
-    run `bazel clean --expunge`. On Linux, `tfwheels build` sets those tools up in a container.
+    run `bazel clean --expunge`. On Linux, `tfwheels build` sets those tools up in a container. If the tools are right, the tree
+    has a bug: take a later patch or commit, or turn off in `configure` the optional part that fails.
   when:
     - compiler_error bazel|building_tensorflow !built
     - action_failed !built
@@ -89,10 +90,48 @@ bazel-cannot-load-tree:
     Bazel stopped while it read the tree and its dependencies, before it compiled anything. Most often this Bazel is not the
     tree's own version, or its files are left from another configuration, or the target is from another release.
   fix: >-
-    Start from the first ERROR line. Use the Bazel in the tree's .bazelversion (Bazelisk does) on a release tag, run `bazel clean
-    --expunge` and ./configure, and build again.
+    Start from the first ERROR line. Use the Bazel in the tree's .bazelversion (Bazelisk does; for older trees, the one that
+    TensorFlow's guide lists) on a release tag, run `bazel clean --expunge` and ./configure, and build again. If the line names a
+    repository, check that it can be downloaded; local_config_cuda and local_config_python come from your answers to `configure`.
   when:
     - rules_failed !built
+
+bazel-build-failed:
+  stage: compile
+  broad: true
+  summary: >-
+    The Bazel build failed, and these lines do not show a known cause. Most often this Bazel, compiler or CUDA is not the version
+    that the tree was tested with or has a bug, or files of an earlier configuration are left, or the commit is not a release.
+  fix: >-
+    Start from the first ERROR line; --verbose_failures shows more. Check out a release tag, use the Bazel in its .bazelversion
+    and the compiler and CUDA that TensorFlow's guide lists for it, run `bazel clean --expunge` and ./configure, and build again.
+    If it remains, try the next Bazel or TensorFlow release.
+  when:
+    - build_failed !built
+
+configure-failed:
+  stage: configure
+  broad: true
+  summary: >-
+    TensorFlow's `configure` stopped with an exception. Most often it cannot run Bazel, Python or nvcc, or cannot read their
+    versions, or one of your answers is not a path or version on this machine.
+  fix: >-
+    Check that `bazel version` works and is the version for this release, and that the paths of Python, CUDA and cuDNN that you
+    gave exist. Use a release tag, and a Python of its time.
+  when:
+    - configure_crashed !configured
+
+cmake-build-failed:
+  stage: compile
+  broad: true
+  summary: >-
+    A build of TensorFlow with CMake or make failed. These builds are tested less than Bazel's, so most often the commit is broken
+    for them, or the compiler is not the one that their README names, or a dependency was not downloaded.
+  fix: >-
+    Start from the first error. Use a release tag, a clean build folder and the 64-bit tools that the README names, and download
+    the dependencies again. Full TensorFlow builds with CMake or make only up to about 1.10; later ones need Bazel.
+  when:
+    - cmake_build_failed !built
 
 package-does-not-build:
   stage: install
@@ -107,10 +146,36 @@ package-does-not-build:
 installer-crashed:
   stage: install
   broad: true
-  summary: pip itself stopped with an exception. Most often it is old or damaged, or a download or its cache is.
-  fix: Make a new virtual environment, upgrade pip in it, and install again with --no-cache-dir.
+  summary: >-
+    pip itself stopped with an exception. Most often it is old or damaged, or may not write to the system's Python, or a download
+    or its cache is damaged.
+  fix: Make a new virtual environment, upgrade pip and setuptools in it, and install again with --no-cache-dir.
   when:
     - pip_crashed !installed
+
+conda-failed:
+  stage: install
+  broad: true
+  summary: >-
+    conda stopped with an error. Most often it is old, or its cache or the environment is damaged, or a step of pip inside it
+    failed.
+  fix: >-
+    Update conda, run `conda clean --all`, and install into a new environment and not into `base`. If the message names pip, read
+    pip's error above it.
+  when:
+    - conda_crashed !installed
+
+pip-failed:
+  stage: install
+  broad: true
+  summary: >-
+    pip could not install a package. Most often it may not write to this Python's folders, or a download broke off, or it had to
+    build a package that has no wheel for this Python.
+  fix: >-
+    Make a new virtual environment with a Python that this TensorFlow supports, upgrade pip and setuptools in it, and install
+    again with --no-cache-dir. On Windows, close other Pythons and enable long paths.
+  when:
+    - pip_failed !installed
 
 dependency-not-offered:
   stage: install
@@ -145,7 +210,8 @@ native-module-does-not-load:
     its libraries off the search path.
   on_windows: >-
     Install the newest Microsoft Visual C++ Redistributable for x64, use a 64-bit Python, and install the package that the
-    traceback ends in again. tensorflow-gpu before 2.1 also needs exactly its own CUDA and cuDNN on PATH.
+    traceback ends in again. tensorflow-gpu before 2.1 also needs exactly its own CUDA and cuDNN on PATH. If it remains, check
+    that the processor has AVX and that this release supports this Python, and try another version of protobuf.
   when:
     - dll_load_failed windows
     - undefined_symbol !bazel
@@ -190,6 +256,32 @@ call-does-not-fit-release:
   when:
     - call_does_not_fit uses_tensorflow|tf
 
+name-not-in-package:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    An installed package lacks a name that the code uses. Most often the two are of versions that do not belong together; or the
+    package is damaged, or a file of yours has its name.
+  fix: >-
+    See which package the message names, and install the version of it that the project's requirements or `pip check` ask for, or
+    upgrade the package that uses it. If the message names a file of yours, rename that.
+  when:
+    - name_not_importable !bazel
+
+module-not-found:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    The Python that ran does not find [[the module {module}||a module]]. Its package is not installed for this Python, or is of a
+    version without it, or it belongs to the project and is not built or not on the path.
+  fix: >-
+    Install its package with that very Python (`python -m pip install`), in the version that the project names. For a module of
+    the project, run its build step, and start from its root folder or add that to PYTHONPATH.
+  when:
+    - no_module !bazel
+
 gpu-kernel-failed:
   stage: gpu
   broad: true
@@ -215,6 +307,64 @@ gpu-call-refused:
   when:
     - call_refused !trained
 
+cuda-call-failed:
+  stage: gpu
+  broad: true
+  summary: >-
+    A call to CUDA failed, and the log does not say why. Most often the driver is too old for this CUDA or in a bad state, or the
+    GPU's memory is taken, or the GPU does not suit this TensorFlow.
+  fix: >-
+    Check that `nvidia-smi` works and shows the GPU free, update the driver, and restart. Use the CUDA and cuDNN that this release
+    was built with, and try a smaller batch with TF_FORCE_GPU_ALLOW_GROWTH set to true.
+  when:
+    - cuda_error !trained !no_libcuda !no_device !no_kernel_driver !driver-library-mismatch !driver-stub-loaded !driver-insufficient
+
+op-cannot-be-placed:
+  stage: gpu
+  broad: true
+  summary: >-
+    TensorFlow cannot put an op on the device that the program asks for. Either it does not see that device, or the op does not
+    run on it.
+  fix: >-
+    List the devices that TensorFlow sees. If the GPU is missing, the first lines of its output tell why. Otherwise turn soft
+    placement on (tf.config.set_soft_device_placement(True), or allow_soft_placement=True in TensorFlow 1).
+  when:
+    - device_refused
+
+resource-exhausted:
+  stage: gpu
+  broad: true
+  summary: TensorFlow ran out of something, nearly always the GPU's or the machine's memory.
+  fix: Use a smaller batch, input or model, and look for other processes that hold memory (`nvidia-smi`).
+  when:
+    - resource_exhausted
+
+input-does-not-fit:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    An op or a layer was given a tensor whose shape or values it does not take. Most often the data, the labels or the settings do
+    not fit the model; or the code is for another release.
+  fix: >-
+    Compare the shapes in the message with model.summary() and with one batch of the data, and check the number of classes, the
+    image size and the order of the channels. If the code is not yours, use the versions that it names.
+  when:
+    - input_refused
+
+internal-check-failed:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    One of TensorFlow's own checks failed, and it stopped the process. Most often an op was given a shape or a value that it does
+    not expect, or this release has a bug, or a custom op was built for another release.
+  fix: >-
+    Look at the shapes and values that reach the op whose file the message names, empty ones too. Try a later TensorFlow, and
+    rebuild custom ops for it. If it passes on the CPU, check the versions of CUDA and cuDNN.
+  when:
+    - check_failed
+
 container-toolkit-failed:
   stage: driver
   broad: true
@@ -224,6 +374,16 @@ container-toolkit-failed:
     engine. `nvidia-container-cli -k -d /dev/tty info` says more.
   when:
     - container_hook_failed
+
+container-does-not-start:
+  stage: driver
+  broad: true
+  summary: The container engine could not start the container.
+  fix: >-
+    Read the end of the message, which names the file, device, port or program at fault. Check that the engine runs a plain image;
+    if only --gpus fails, check `nvidia-smi` on the host, and install nvidia-container-toolkit again.
+  when:
+    - container_failed
 
 notebook-process-died:
   stage: gpu
@@ -252,7 +412,7 @@ heap-corrupted:
     Change the order of the imports, and try a new environment with only TensorFlow, in another release. Rebuild custom ops with
     this TensorFlow's flags.
   when:
-    - heap_corrupted !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-not-on-path !driver-too-old !driver-library-mismatch
+    - heap_corrupted !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
 
 process-crashed:
   stage: gpu
@@ -264,6 +424,7 @@ process-crashed:
   fix: >-
     Run it with `python -X faulthandler` to see which call crashes. In an import, change the order of the imports, or try a new
     environment with only TensorFlow. If it passes with CUDA_VISIBLE_DEVICES=-1, install the release's own CUDA and cuDNN (on
-    Linux, `tfwheels doctor` checks them). Otherwise try a smaller batch, and another release.
+    Linux, `tfwheels doctor` checks them). Otherwise try a smaller batch, and another release. If it crashes in the import,
+    upgrade NumPy, and import it before TensorFlow.
   when:
-    - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-not-on-path !driver-too-old !driver-library-mismatch
+    - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch

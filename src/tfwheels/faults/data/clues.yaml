@@ -125,6 +125,13 @@ facts:
     - "('32bit', '"
   emulated:
     - "<qemu: uncaught target signal|does not match the detected host platform (linux/arm64>"
+  stubs_folder:
+    - /lib64/stubs
+  blackwell_named:
+    - <RTX 50 series|RTX 50-series|RTX 5000 series|RTX 50xx|Blackwell>
+  processor_without_avx:
+    - <Celeron|Pentium|Core2 Duo|Core 2 Duo|Core 2 Quad|Core(TM)2|Atom(TM)|Intel Atom|Phenom|Athlon(tm) II|QEMU Virtual CPU|Common KVM processor>
+    - <Xeon(R) CPU|Xeon> <X5|E55|E56|L56|W35|W36>
   data_center_gpu_since_ampere:
     - "<NVIDIA|RTX|Tesla|name:|GPU:|an|and memory|and memory:> <A100|A800|A4000|A5000|A6000|A40|A10G|H100|H200|L40>"
   cpu_package:
@@ -169,6 +176,8 @@ symptoms:
     - /dev/nvidia0 does not exist
     - couldn't communicate with the NVIDIA driver
     - "Failed to initialize NVML: Driver Not Loaded"
+  stub_result:
+    - "cuInit: <UNKNOWN ERROR (-1)|CUresult(-1)>"
   no_device:
     - CUDA_ERROR_NO_DEVICE
     - no CUDA-capable device is detected
@@ -272,9 +281,23 @@ symptoms:
     - "-packages/tensorflow/contrib/{folder:word}/ ... .so: undefined symbol"
   functor_missing:
     - "undefined symbol: _Z<N|NK>10tensorflow7functor"
+  op_kernel_undefined:
+    - _ZTIN10tensorflow8OpKernelE
+  symbol_of_other_abi:
+    - "undefined symbol: _Z<N|NK><10tensorflow|3tsl|3xla>{name:word}<cxx11|4absl|basic_string|NewStringEv|11StringPiece|St8function|St10unique_ptr>"
+    - "undefined symbol: _Z<N|NK><10tensorflow|3tsl>{name:word}<ESs|RKSs|PSs>"
+    - "undefined symbol: _Z<N|NK><4absl|6google8protobuf>"
   own_library_lacks_symbol:
-    - "<libtfkernel_sobol_op|_pywrap_tensorflow_internal|libtensorflow_cc|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z"
+    - "<_pywrap_tensorflow_internal|libtensorflow_cc|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z"
     - "/_pywrap_{module:word}.so: undefined symbol: _Z"
+  own_tensorflow_file:
+    - tensorflow.py', line {row}, in <module> import tensorflow
+    - <python|python3> tensorflow.py
+    - File '<|./>tensorflow/<|python/>__init__.py', line
+    - /tensorflow/tensorflow/<|python/>__init__.py', line
+    - <has no attribute|cannot import name> ... /tensorflow.py<)|' >
+  contrib_missing:
+    - <has no attribute 'contrib'|No module named 'tensorflow.contrib>
   bundled_symbol_missing:
     - "<_pywrap_tensorflow_internal|libtensorflow_cc|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z<N|NK|TIN|TVN><6snappy|4absl|4grpc|6google8protobuf|3re2>"
   loss_is_nan:
@@ -295,6 +318,8 @@ symptoms:
     - "<Segmentation fault|Floating point exception|free(): invalid pointer|double free or corruption>"
     - "<signal 11: SIGSEGV|Received signal 11|Windows fatal exception: access violation|Bus error (core dumped)|Speicherzugriffsfehler|Erreur de segmentation>"
     - <exit code|exited with code|ExitCode:> <139|-1073741819|3221225477>
+    - ^Aborted (core dumped)
+    - "<segmentation fault  python|zsh: bus error|Fatal Python error: Aborted|Abort trap: 6>"
   heap_corrupted:
     - "<free(): invalid|double free or corruption|free(): double free|munmap_chunk(): invalid pointer|malloc(): memory corruption|malloc(): corrupted|malloc(): invalid|malloc(): unaligned|realloc(): invalid|corrupted size vs. prev_size|corrupted double-linked list|Attempt to free invalid pointer|pointer being freed was not allocated>"
     - <exit code|ExitCode:> <-1073740940|3221226356>
@@ -303,6 +328,8 @@ symptoms:
     - <session crashed|session has crashed|Runtime died>
   memory_error:
     - ^MemoryError$
+  bytecode_refused:
+    - "<bad marshal data|SystemError: unknown opcode>"
   allocation_refused:
     - "[Errno 12] Cannot allocate memory"
   undefined_symbol:
@@ -312,11 +339,13 @@ symptoms:
     - "ImportError: dlopen( ... <Symbol not found|Library not loaded>"
     - "Intel MKL FATAL ERROR: Cannot load"
     - Importing the numpy C-extensions failed
+    - The procedure entry point ... could not be located
   no_module:
     - "Error: No module named <'|>{module:word}"
   tool_not_found:
     - "<patch|xxd|unzip|rsync|swig|realpath|perl|git|zip|cmake|objcopy|find|which>: <command not found|not found>"
     - Cannot run program '<patch|git|unzip|bash>'
+    - realpath not found
   exit_4:
     - <failed|failed:> (Exit 4)
   killed:
@@ -327,6 +356,11 @@ symptoms:
     - "<kB)|MB)|eta 0:00:00|eta 0:00:01|eta -:--:--> Killed"
     - "task {task}: Out Of Memory"
     - "<TERM_MEMLIMIT|DUE TO MEMORY LIMIT|PBS: job killed: mem>"
+    - ": line {row}: {process} Killed"
+  killed_for_memory:
+    - "<OOMKilled|oom-kill event|oom_kill event|TERM_MEMLIMIT|DUE TO MEMORY LIMIT|PBS: job killed: mem>"
+    - "task {task}: Out Of Memory"
+    - "Out of memory: Kill<ed|> process ... (python"
 
 # How far an attempt got, and what else went on in it.
 progress:
@@ -429,6 +463,8 @@ progress:
     - "<tensorflow|external|xla|tsl>/ ... /{file:word}<.h|.cc|.c|.inc|.cpp>({row}): <fatal |>error"
   op_plugin_failed:
     - Setting up TensorFlow plugin ... Failed!
+    - recipe for target ' ... <.cu.o|_op.o|_op.so|_ops.so|_so.so>' failed
+    - "make: *** [ ... <.cu.o|_op.o|_op.so|_ops.so|_so.so>] Error"
   cmake_lacks_tensorflow:
     - "Could NOT find Tensorflow (missing:"
     - Not found 'tensorflow/core/public/session.h'
@@ -436,6 +472,7 @@ progress:
     - "<C++ compilation of rule '|: Compiling> ... <failed (Exit|failed: (Exit|' failed>"
     - .o' was not created
     - "<cl.exe|crosstool_wrapper_driver_is_not_gcc|msvc_wrapper_for_nvcc.bat|clang-cl.exe> failed: error executing"
+    - C++ compilation of rule ... failed
   linker_error:
     - "<ld returned 1 exit status|linker command failed with exit code|fatal error LNK1|ld.lld: error:|undefined reference to '>"
     - "<Linking of rule '|: Linking> ... <failed (Exit|failed: (Exit>"
@@ -451,6 +488,23 @@ progress:
     - "ERROR: ... <error loading package|no such package '|no such target '|Analysis of target '|error occurred during the fetch of repository|Error computing the main repository mapping>"
     - "Error in fail: ... Repository command failed"
     - Error loading option @local_config_cuda
+    - "ERROR: ... </WORKSPACE|.bzl>:{row}:{column}:"
+    - <Package 'external' contains errors|An error occurred during the fetch of repository|error loading package '|Encountered error while reading extension file>
+    - <contains an error and its package is in error|crosses boundary of subpackage|Error evaluating WORKSPACE|is not visible from target|cycle in dependency graph|errors encountered while analyzing target>
+  cmake_build_failed:
+    - <error MSB6006|error MSB3073|error MSB8066> ... <tensorflow|tf_core|tf_python>
+    - <tensorflow|tf_core|tf_python> ... <error MSB6006|error MSB3073>
+    - <contrib/makefile|lite/tools/make|tensorflow-lite.dir>/ ... Error <1|2>
+    - CMake Error at ... <tensorflow/lite|tensorflow/contrib|tf_core>
+  configure_crashed:
+    - configure.py', line {row}, in <main|set_|check_|get_|setup_|validate_>
+  build_failed:
+    - Build did NOT complete successfully
+    - Target // ... failed to build
+    - "ERROR: ... /BUILD<|.bazel>:{row}:{column}:"
+    - missing input file '<@|//>
+    - "Error: ... bazel-out"
+    - "ERROR: ... bazel-out/"
   package_did_not_build:
     - <Failed building wheel for|metadata-generation-failed|Getting requirements to build wheel did not run successfully|python setup.py egg_info' failed with error code>
   dependency_not_offered:
@@ -470,6 +524,18 @@ progress:
     - "import tensorflow<| as tf><|'> <Segmentation fault|Aborted|Bus error|Floating point exception|zsh: segmentation fault|zsh: abort|free(): invalid pointer>"
   pip_crashed:
     - "-packages</|>pip</|><basecommand|_internal/cli/base_command|_internal\\cli\\base_command>.py', line"
+    - pip</|><basecommand|_internal/basecommand>.py', line
+    - <bin/pip|bin/pip3>', line {row}, in
+    - Storing debug log for failure in
+    - "-packages</|>pip</|><_internal|_vendor|req> ... .py', line"
+  pip_failed:
+    - Could not install packages due to an <OSError|EnvironmentError>
+    - "ERROR: Command errored out with exit status"
+    - "error: subprocess-exited-with-error"
+  conda_crashed:
+    - "-packages</|>conda</|><exceptions|exception_handler|cli/main>.py', line"
+    - An unexpected error has occurred. Conda has prepared
+    - "<CondaError|CondaValueError|CondaEnvException|LinkError|ClobberError|RemoveError|CondaMultiError>:"
   kernel_failed:
     - "<CUDA_ERROR_ILLEGAL_ADDRESS|CUDA_ERROR_LAUNCH_FAILED|CUDA_ERROR_MISALIGNED_ADDRESS|CUDA_ERROR_ILLEGAL_INSTRUCTION|an illegal memory access was encountered|unspecified launch failure|Unexpected Event status: 1>"
     - Assertion 'err == cudaSuccess' failed
@@ -480,17 +546,45 @@ progress:
   call_refused:
     - <CUDNN_STATUS_BAD_PARAM|CUDNN_STATUS_NOT_SUPPORTED|CUBLAS_STATUS_NOT_SUPPORTED|CUBLAS_STATUS_INVALID_VALUE|invalid configuration argument>
     - "Check failed: status == CUDNN_STATUS_SUCCESS (<3|9> vs. 0)"
+  resource_exhausted:
+    - <ResourceExhaustedError|RESOURCE_EXHAUSTED:|Resource exhausted:>
+  input_refused:
+    - "<InvalidArgumentError|INVALID_ARGUMENT|ValueError>: ... <Incompatible shapes|is not in [0,|Dimensions must be equal|Input to reshape is a tensor|Matrix size-incompatible|is incompatible with the layer|is incompatible with layer|logits and labels must|Negative dimension size|Cannot feed value of shape|outside the valid range of>"
+    - "ValueError: <Shapes (|Error when checking input|Error when checking target>"
+  check_failed:
+    - "<.cc|.h>:{row}] Check failed:"
+    - RET_CHECK failure (
+    - "<.cc|.h>:{row}] Non-OK-status:"
+  device_refused:
+    - Cannot assign a device <for operation|to node>
+    - Could not satisfy <explicit |>device specification
+  cuda_error:
+    - "<CUDA_ERROR_|cudaError>{name:word}:"
+    - failed call to cu<Init|Device|Ctx|Mem|Module|Stream>
+    - "Non-OK-status: <Gpu|Cuda>LaunchKernel("
+    - "<Error|Internal|failed|result>: CUDA_ERROR_"
+    - <CUDA runtime error|CUDA error:|cudaCheckError() failed>
   model_loading:
     - <saving_api|saving_lib|saving|save|load>.py', line {row}, in <load_model|load_internal|load_partial>
     - <Error when deserializing class|in load_model_from_hdf5|in deserialize_keras_object|'_UserObject' object has no attribute>
     - "load_model( ... ... <ValueError|TypeError|KeyError|AttributeError>:"
+  lambda_loading:
+    - <in func_load|marshal.loads(raw_code|load_model(>
   call_does_not_fit:
     - () got an unexpected keyword argument
     - "AttributeError: 'module' object has no attribute"
     - () got multiple values for <|keyword >argument
+  name_not_importable:
+    - "ImportError: cannot import name"
+    - "AttributeError: <module|partially initialized module> '{module:word}' has no attribute"
+    - "AttributeError: 'module' object has no attribute"
+    - cannot import name '
   uses_tensorflow:
     - "-packages</|><tensorflow|keras|tf_keras|tensorflow_core></|><python|src|engine|layers|backend>"
     - <= tf.|return tf.|(tf.|Using TensorFlow backend>
+    - in <module> tf.
   container_hook_failed:
     - "nvidia-container-cli<|.real>: ... error:"
     - <error running hook|running prestart hook> ... nvidia
+  container_failed:
+    - "<docker: Error response from daemon:|OCI runtime create failed|FATAL: container creation failed>"

@@ -77,7 +77,7 @@ apptainer-uses-home-packages:
   fix: >-
     Start the container with `--env PYTHONNOUSERSITE=1`, or with --no-home, and add --cleanenv to keep the host's PYTHONPATH out.
   when:
-    - user_packages apptainer import_failed|numpy-abi-mismatch|protobuf-too-new|protobuf-too-old|keras-version-mismatch|tensorflow-damaged
+    - user_packages apptainer import_failed|numpy-abi-mismatch|protobuf-too-new|protobuf-too-old|keras-version-mismatch|tensorflow-damaged|tensorflow-lacks-part
 
 file-locking-unavailable:
   stage: gpu

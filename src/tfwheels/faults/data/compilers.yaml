@@ -129,6 +129,18 @@ linker-too-old:
     - <unrecognized relocation (0x|unsupported reloc 42|unable to initialize decompress status for section|unknown type [0x13] section '.relr.dyn'>
     - "ld.gold: <error: |>--{option:word}: unknown option"
 
+atomic-library-not-linked:
+  stage: compile
+  anywhere: true
+  summary: >-
+    The code uses atomic operations that this processor, usually a 32-bit ARM, takes from libatomic, and that library is not
+    linked.
+  fix: >-
+    Add -latomic after the objects (in Bazel, --linkopt=-latomic). For a finished wheel, load libatomic.so.1 first, with
+    LD_PRELOAD.
+  signs:
+    - "<undefined reference to '|undefined symbol: >__atomic_"
+
 cutlass-below-5-3:
   stage: compile
   summary: With Clang as the GPU compiler, CUTLASS does not compile for a compute capability below 5.3.
@@ -168,7 +180,6 @@ host-compiler-too-new-for-cuda:
     - "error: identifier '<__reference_constructs_from_temporary|__reference_converts_from_temporary|__is_nothrow_convertible|__remove_cv|__builtin_operator_new>"
 
 nvcc-fails-in-cxx-library:
-  kind_of: host-compiler-too-new-for-cuda
   stage: compile
   vague: true
   summary: nvcc fails inside the headers of the host's C++ library, which usually means that they are newer than this CUDA.
@@ -423,6 +434,8 @@ build-tool-missing:
     Install the program that the message names (on Windows, with MSYS2's pacman), and build again. Finished actions are kept.
   when:
     - tool_not_found bazel
+  signs:
+    - Can't find swig
 
 compiler-missing:
   stage: compile
@@ -451,6 +464,7 @@ compiler-missing:
     - <vc_installation_error_x64.bat failed|BAZEL_VC does not work properly|Microsoft Visual Studio configuration file 'vcvars64.bat' could not be found>
     - "@local_config_cc//': ... ... in configure_windows_toolchain"
     - Executable '<ld.lld|ld|lld>' doesn't exist
+    - windows_cc_configure.bzl', line {row}, in <_get_latest_subversion|configure_windows_tool|find_msvc_tool|setup_vc_env_vars|_find_vcvarsall|find_vc_path>
 
 compiler-crashed:
   stage: compile

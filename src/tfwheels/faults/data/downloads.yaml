@@ -47,10 +47,13 @@ certificate-untrusted:
   kind_of: download-failed
   stage: fetch
   anywhere: true
-  summary: A download's TLS certificate is not trusted, which is what a proxy that inspects HTTPS causes.
+  summary: >-
+    A download's TLS certificate is not trusted. Usually a proxy inspects HTTPS, or the machine's list of certificates is old or
+    missing.
   fix: >-
-    Add the proxy's CA certificate to the system's bundle, and for Bazel to its Java trust store. pip takes a bundle
-    with --cert, and `tfwheels build` from SSL_CERT_FILE. On macOS, run Python's "Install Certificates.command".
+    Add the proxy's CA certificate to the system's bundle, and for Bazel to its Java trust store. pip takes a bundle with --cert,
+    and `tfwheels build` from SSL_CERT_FILE. On macOS, run Python's "Install Certificates.command". Without a proxy, update
+    ca-certificates (and ca-certificates-java), and check the clock.
   leads_to: [download-failed]
   signs:
     - Error downloading ... ... PKIX path <building|validation> failed
@@ -63,6 +66,8 @@ certificate-untrusted:
     - "<Download error|curl:> (<60|77>)"
     - CondaSSLError
     - "fatal: unable to access ... certificate"
+    - the trustAnchors parameter must be non-empty
+    - <SSL3_GET_SERVER_CERTIFICATE:certificate verify failed|sun.security.validator.ValidatorException>
 
 nvidia-apt-key-changed:
   stage: install
@@ -104,8 +109,9 @@ download-gone:
   stage: fetch
   summary: A file to download is not at any of its addresses.
   fix: >-
-    Check the address. For a file that Bazel downloads, put a copy in a folder under the name in its URL, and pass
-    `--distdir FOLDER` to `tfwheels build` or to `bazel build`. Later patch releases often have the new address.
+    Check the address; a wheel's must have a release, Python and platform that were published. For a file that Bazel downloads,
+    put a copy in a folder under the name in its URL, and pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`. Later
+    patch releases often have the new address.
   leads_to: [download-failed]
   signs:
     - "Error downloading [...] to ...: GET returned <404|410>"
@@ -114,6 +120,8 @@ download-gone:
     - "curl: (22) The requested URL returned error: <404|410>"
     - "Transfer finalized, status: 404 [...noarch/repodata.json]"
     - "<CondaHTTPError|UnavailableInvalidChannel>: HTTP 404"
+    - HTTP error 404 while getting
+    - "404 Client Error: Not Found for url ... .whl"
 
 download-failed:
   network: unavailable
@@ -124,7 +132,8 @@ download-failed:
     often are.
   fix: >-
     Run the same command again: what has arrived is kept. If it keeps failing, check the proxy (HTTPS_PROXY). A file that Bazel
-    wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`.
+    wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`. On a slow line,
+    give pip a longer --timeout or a nearer mirror.
   retry: same
   signs:
     - Error downloading <[|from http>
@@ -161,3 +170,7 @@ download-failed:
     - cannot open git-upload-pack
     - URL fetch failure on
     - Failed to download '{name:word}== ... operation timed out
+    - "ReadTimeoutError: HTTPSConnectionPool("
+    - "<Error pulling image|error pulling image configuration|net/http: TLS handshake timeout|net/http: request canceled while waiting for connection>"
+    - urlopen error [Errno <110|104|101|60|-2|-3|11001|11004>]
+    - no such package '@ ... <Connection timed out|connect timed out|Connection reset|Unknown host|Premature EOF>

@@ -72,7 +72,7 @@ container-image-holds-driver:
   fix: >-
     Build the image without the driver, or delete its libcuda, libnvidia-ml and nvidia-smi files in a further layer. Then start it
     with --gpus all.
-  replaces: [container-without-gpu, driver-missing, wsl-libcuda-not-on-path]
+  replaces: [container-without-gpu, driver-missing, wsl-libcuda-not-on-path, driver-link-missing]
   signs:
     - "nvidia-container-cli: mount error: file creation failed ... file exists"
 
@@ -85,7 +85,7 @@ driver-library-empty:
   fix: >-
     Run this on a machine or node that has a GPU, in a container that was started with --gpus all. Outside a container, install
     the driver again.
-  replaces: [container-without-gpu, driver-missing, wsl-libcuda-not-on-path]
+  replaces: [container-without-gpu, driver-missing, wsl-libcuda-not-on-path, driver-link-missing]
   signs:
     - "<libcuda|libnvidia-ml>.so.1: file too short"
 
@@ -120,17 +120,35 @@ docker-not-permitted:
   signs:
     - permission denied while trying to connect to the <Docker daemon|docker API>
 
+docker-not-running:
+  stage: install
+  summary: Docker's engine is not running, or this user cannot reach it.
+  fix: Start it (`systemctl start docker`, or Docker Desktop), check DOCKER_HOST, and join the group `docker`.
+  signs:
+    - Cannot connect to the Docker daemon
+
+docker-too-old:
+  kind_of: container-without-gpu
+  stage: install
+  summary: This Docker is older than 19.03, and has no --gpus.
+  fix: Upgrade Docker, and install nvidia-container-toolkit. With the old one, use nvidia-docker2 and --runtime=nvidia.
+  signs:
+    - "unknown flag: --gpus"
+
 container-image-not-found:
   stage: install
   summary: >-
-    The registry has no image with this tag for this platform. Old CUDA tags are deleted, and TensorFlow's images are for x86-64
-    only.
+    The registry has no image with this name and tag for this platform. Old CUDA tags are deleted, TensorFlow's images have left
+    gcr.io for tensorflow/tensorflow, and they are for x86-64 only.
   fix: >-
     Choose a tag that the registry lists: nvidia/cuda needs a full one, such as 12.5.1-base-ubuntu22.04, and TensorFlow's lost
     their -py3 after 2.1. On ARM, use NVIDIA's NGC image, or install TensorFlow into a Python image.
   signs:
     - manifest for <tensorflow/|nvidia/cuda|nvcr.io/> ... not found
     - no matching manifest for linux/arm
+    - manifest for ... tensorflow ... not found
+    - "<pull access denied for|Error: image> <tensorflow|nvidia/cuda|gcr.io/tensorflow>"
+    - "<tensorflow/tensorflow|nvidia/cuda>: ... <manifest unknown|: not found>"
 
 container-does-not-know-gpu:
   stage: driver
@@ -142,38 +160,77 @@ container-does-not-know-gpu:
     - No supported GPU(s) detected to run this container
     - which is not <yet |>supported <in this version of the|by this> container
 
+container-toolkit-not-set-up:
+  kind_of: container-without-gpu
+  stage: driver
+  summary: >-
+    The container engine cannot pass a GPU in, because the NVIDIA Container Toolkit is not installed or not registered with it.
+  fix: >-
+    Install nvidia-container-toolkit on the host, run `sudo nvidia-ctk runtime configure --runtime=docker`, and restart Docker;
+    for CDI, run `nvidia-ctk cdi generate`. Then use `docker run --gpus all`, which replaces nvidia-docker and --runtime=nvidia.
+    On a machine without an NVIDIA GPU, leave those out.
+  on_windows: >-
+    Use Docker Desktop with its WSL2 engine and a current NVIDIA driver, and start the container with `docker run --gpus all`.
+  on_macos: A container on a Mac cannot reach any GPU. Leave --gpus out.
+  replaces: [container-without-gpu]
+  leads_to: [driver-too-old, driver-insufficient, driver-missing]
+  signs:
+    - could not select device driver ... gpu
+    - <unknown or invalid runtime name:|Unknown runtime specified> nvidia
+    - failed to discover GPU vendor from CDI
+    - unresolvable CDI devices nvidia.com
+    - "nvidia-container-runtime<|-hook><: no such file|': executable file not found>"
+
+stub-hides-driver:
+  kind_of: driver-stub-loaded
+  stage: driver
+  summary: >-
+    The driver does not start, and the log shows the toolkit's `stubs` folder, whose libcuda is only for linking and hides the
+    real one.
+  fix: >-
+    Take every `stubs` folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d. Start a container with --gpus all; `docker build` has
+    no GPU.
+  replaces: [container-without-gpu, driver-missing]
+  when:
+    - stub_result stubs_folder !bazel !docker_run
+
 container-without-gpu:
   stage: driver
-  summary: The container was started without GPU access, so it has neither the driver's library nor its devices.
+  summary: The container does not reach the NVIDIA driver. Usually it was started without GPU access.
   fix: >-
     Install the NVIDIA Container Toolkit on the host, and start the container with `docker run --gpus all` (in Compose or
     Kubernetes, reserve a GPU; for Apptainer, pass --nv). If only nvidia-smi works there, set
     NVIDIA_DRIVER_CAPABILITIES=compute,utility. Do not install a driver in the image. In Colab or Kaggle, choose a runtime with a
-    GPU.
+    GPU. If it was started with a GPU, take any `stubs` folder off the search path for libraries.
   on_macos: >-
     A container on a Mac cannot reach any GPU. Leave --gpus out.
   on_windows: >-
     Use Docker Desktop with its WSL2 engine and a current NVIDIA driver, and start the container with `docker run --gpus
     all`.
-  leads_to: [driver-too-old, driver-missing, driver-stub-loaded]
+  leads_to: [driver-too-old, driver-insufficient, driver-missing, driver-stub-loaded]
   signs:
-    - could not select device driver ... gpu
-    - "<unknown or invalid runtime name:|Unknown runtime specified> nvidia"
     - NVIDIA Driver was not detected
-    - failed to discover GPU vendor from CDI
-    - unresolvable CDI devices nvidia.com
-    - "nvidia-container-runtime<|-hook><: no such file|': executable file not found>"
     - "<Insufficient nvidia.com/gpu|nvidia-docker: command not found|Could not find any nv files on this host|exec: 'nvidia-smi': executable file not found>"
 
 wsl-libcuda-not-on-path:
   stage: libraries
   anywhere: true
   summary: >-
-    The driver's library is not found under the name asked for. cuDNN 8 and early TensorFlow releases want the unversioned
-    libcuda.so. Under WSL it lives in /usr/lib/wsl/lib; elsewhere that link, or the driver, is missing.
+    Under WSL, the driver's library is not found. It lives in /usr/lib/wsl/lib, and comes from the NVIDIA driver of Windows.
   fix: >-
-    Run `export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH`, and do not install a Linux driver inside WSL. Outside
-    WSL, link libcuda.so to the driver's libcuda.so.1.
+    Run `export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH`, and do not install a Linux driver inside WSL. If that folder
+    has no libcuda, update the NVIDIA driver in Windows, and check that the distribution runs under WSL 2.
+  leads_to: [cudnn-missing]
+
+driver-link-missing:
+  stage: libraries
+  anywhere: true
+  summary: >-
+    The driver's library is not found under the name libcuda.so, which cuDNN 8 and early TensorFlow releases ask for. That link is
+    missing or off the search path, as under WSL, or there is no driver.
+  fix: >-
+    If `nvidia-smi` works, link libcuda.so to the driver's libcuda.so.1, and add its folder to LD_LIBRARY_PATH; under WSL that is
+    /usr/lib/wsl/lib. Otherwise install the driver, or start the container with --gpus all.
   leads_to: [cudnn-missing]
 
 driver-library-mismatch:
@@ -183,11 +240,11 @@ driver-library-mismatch:
     after an upgrade without a reboot.
   fix: >-
     Reboot, or reload the nvidia modules. If that does not clear it, reinstall one driver version, and take any
-    /usr/local/cuda/compat or copied libcuda.so off the library path. If libnvidia-fatbinaryloader is there in that version, add
-    its folder to that path.
+    /usr/local/cuda/compat or copied libcuda.so off the library path. In a container, use an image whose CUDA the host's driver
+    supports, or upgrade that driver.
   on_windows: >-
     Install the NVIDIA driver again, and restart Windows.
-  leads_to: [driver-too-old, driver-missing, no-gpu-found, cuda-visible-devices]
+  leads_to: [driver-too-old, driver-insufficient, driver-missing, no-gpu-found, cuda-visible-devices]
   signs:
     - kernel version {module_version} does not match DSO version {library_version}
     - Driver/library version mismatch
@@ -196,13 +253,28 @@ driver-library-mismatch:
     - forward compatibility was attempted on non supported HW
     - "cuInit: ... UNKNOWN ERROR (<803|804>)"
     - "API mismatch: the client has the version {library_version}"
+
+driver-part-not-found:
+  stage: driver
+  summary: >-
+    libcuda needs another library of the NVIDIA driver[[ {library_version}]], and does not find it. Either its folder is not on
+    the search path, or that libcuda is left from another driver than the installed one.
+  fix: >-
+    Find libnvidia-fatbinaryloader (on Ubuntu, in /usr/lib/nvidia-*). If it is there in that version, add its folder to
+    LD_LIBRARY_PATH. If not, remove every NVIDIA driver package, install one version, and reboot. Start a container with --gpus
+    all.
+  replaces: [driver-missing]
+  leads_to: [no-gpu-found]
+  signs:
     - "libnvidia-fatbinaryloader.so.{library_version}: cannot open shared object file"
 
 driver-stub-loaded:
   stage: driver
   summary: The libcuda that was loaded is the toolkit's stub, which is only for linking.
-  fix: Take every `stubs` folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, so that the driver's own library is found.
-  leads_to: [driver-too-old, driver-missing]
+  fix: >-
+    Take every `stubs` folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, so that the driver's own library is found. Start a
+    container with --gpus all; `docker build` has no GPU.
+  leads_to: [driver-too-old, driver-insufficient, driver-missing]
   signs:
     - CUDA_ERROR_STUB_LIBRARY
     - CUDA driver is a stub library
@@ -256,14 +328,18 @@ driver-library-not-found:
 
 driver-missing:
   stage: driver
-  summary: No working NVIDIA driver was found. On a machine without an NVIDIA GPU that is expected.
+  summary: >-
+    No working NVIDIA driver was found. It is not installed or not loaded, or its library is off the search path, or this is a
+    container that was given no GPU. On a machine without an NVIDIA GPU that is expected.
   fix: >-
     Install the driver (on Ubuntu, `sudo ubuntu-drivers install`), reboot, and check that `nvidia-smi` lists the GPU. In a
     container, start it with --gpus all instead; on a cluster, ask for a GPU. Without a GPU, use `tensorflow` and not
-    tensorflow-gpu.
+    tensorflow-gpu. If `nvidia-smi` does work, add the folder that holds libcuda.so.1 to LD_LIBRARY_PATH. Take any `stubs` folder
+    out of it. If only /dev/nvidia0 is missing, install nvidia-modprobe, and on a laptop switch the NVIDIA GPU on (prime-select).
   on_windows: >-
-    Install NVIDIA's driver for Windows, restart, and check that `nvidia-smi` lists the GPU.
-  leads_to: [driver-too-old]
+    Install NVIDIA's driver for Windows, restart, and check that `nvidia-smi` lists the GPU. Without an NVIDIA GPU, ignore this,
+    or use `tensorflow` and not tensorflow-gpu.
+  leads_to: [driver-too-old, driver-insufficient]
   signs:
     - Could not find 'nvcuda.dll'. TensorFlow requires
 
@@ -327,23 +403,41 @@ driver-too-old:
   stage: driver
   summary: >-
     The NVIDIA driver[[ ({driver})]][[, which runs CUDA up to {driver_cuda},]] is older than the CUDA[[ {cuda}]] that this
-    TensorFlow uses. CUDA says the same where it reaches no driver at all, as in a container without a GPU.
+    TensorFlow uses.
   fix: >-
     Upgrade the driver[[ to {least_driver} or later]], or use a wheel built for [[CUDA {driver_cuda}||an older CUDA]] (`tfwheels
     pick` checks it). If `nvidia-smi` fails here, or already shows that CUDA, mend the driver or start the container with --gpus
     all, and take any other libcuda off the search path.
   on_windows: >-
     Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
-  leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, cudnn-failed]
+  leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
+  replaces: [driver-insufficient]
+  when:
+    - driver-insufficient driver
   signs:
-    - driver version is insufficient for CUDA runtime
-    - <cudaErrorInsufficientDriver|CUDA_ERROR_INSUFFICIENT_DRIVER>
     - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
     - PTX was compiled with an unsupported toolchain
     - ".so: undefined symbol: cu<Device|Ctx|Module|Mem|Graph|Stream|Launch|Func>"
     - API call is not supported in the installed CUDA driver
   warnings:  # cuDNN's guess, printed also when memory is short
     - "Possibly insufficient driver version: {driver}"
+
+driver-insufficient:
+  stage: driver
+  summary: >-
+    CUDA[[ {cuda}]] finds no NVIDIA driver that is new enough for it. Usually the driver is older than this CUDA. It says the same
+    where it reaches no driver at all, as on a machine or in a container without a GPU.
+  fix: >-
+    If `nvidia-smi` works, upgrade the driver[[ to {least_driver} or later]], or use a TensorFlow, or with conda a cudatoolkit, of
+    an older CUDA (`tfwheels pick` checks it). If it fails, install the driver and reboot, or start the container with --gpus all.
+    If it already shows that CUDA, take any other libcuda off the search path. Without a GPU, use a TensorFlow for the CPU.
+  on_windows: >-
+    Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
+  on_macos: Update NVIDIA's CUDA driver for macOS. On a Mac without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+  leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
+  signs:
+    - driver version is insufficient for CUDA runtime
+    - <cudaErrorInsufficientDriver|CUDA_ERROR_INSUFFICIENT_DRIVER>
 
 driver-too-old-for-image:
   kind_of: driver-too-old
@@ -362,7 +456,7 @@ no-gpu-found:
   fix: >-
     Check `nvidia-smi` and CUDA_VISIBLE_DEVICES; on a cluster or in Colab, ask for a GPU. After a suspend, run `sudo rmmod
     nvidia_uvm && sudo modprobe nvidia_uvm`, or reboot. If it works only as root, install nvidia-modprobe. If `nvidia-smi` fails
-    too, install the driver again.
+    too, install the driver again. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm.
   on_windows: >-
     Check that `nvidia-smi` lists the GPU and that CUDA_VISIBLE_DEVICES is not set. Update the driver, and restart.
   vague: true

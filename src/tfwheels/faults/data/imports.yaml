@@ -6,24 +6,23 @@ frozen-program-lacks-module:
   fix: >-
     Upgrade pyinstaller and pyinstaller-hooks-contrib, and pack it again with --clean. If a part is still missing, pass
     --collect-all with its package's name.
-  replaces: [tensorflow-damaged, tensorflow-missing, companion-missing, companion-version-mismatch, python-package-mismatch]
+  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, tensorflow-missing, companion-missing, companion-version-mismatch, python-package-mismatch]
   when:
     - no_module|op_file_missing frozen_program
 
 tensorflow-shadowed:
   stage: import
   summary: >-
-    Python imports a file or folder of yours that is named tensorflow, instead of the installed package. In a notebook, an earlier
-    import that failed halfway gives the same error.
-  fix: >-
-    Rename your tensorflow.py, or leave TensorFlow's source tree before you start Python. If neither applies, restart the kernel,
-    and look at the error of the first import.
-  replaces: [tensorflow-damaged]
+    Python imports a file or folder of yours that is named tensorflow, or TensorFlow's source tree, instead of the installed
+    package.
+  fix: Rename your tensorflow.py and delete its .pyc file, or leave TensorFlow's source tree before you start Python.
+  replaces: [code-for-tensorflow-1, native-module-not-found, tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
   signs:
-    - partially initialized module 'tensorflow' has no attribute
     - "Do not import tensorflow from its source directory"
     - "'tensorflow' is not a package"
     - <Could not import tensorflow. Do not import|cannot import name 'build_info'>
+  when:
+    - own_tensorflow_file tensorflow-lacks-part|code-for-tensorflow-1|tensorflow-api-differs|native-module-not-found|native_module_missing|no_module !bazel
 
 windows-runtime-missing:
   stage: import
@@ -42,6 +41,20 @@ windows-blocks-library:
   signs:
     - Application Control policy has blocked this file
 
+windows-library-of-other-width:
+  kind_of: windows-dll-load-failed
+  stage: import
+  summary: >-
+    A library is not for this Python's kind of processor. Usually packages of a 32-bit and a 64-bit Python are mixed, or the wheel
+    is for another system, or a DLL on PATH is damaged.
+  fix: >-
+    Use a 64-bit Python, and install TensorFlow into a new environment. Delete the packages of other Pythons under
+    AppData\Roaming\Python, and unset PYTHONPATH.
+  replaces: [windows-dll-load-failed]
+  signs:
+    - DLL load failed ... %1 is not a valid Win32 application
+    - "[WinError 193] %1"
+
 windows-dll-load-failed:
   stage: import
   summary: >-
@@ -50,7 +63,9 @@ windows-dll-load-failed:
   fix: >-
     Install the newest Microsoft Visual C++ Redistributable for x64. "Initialization routine failed" also comes from an older
     msvcp140.dll that Anaconda or a package such as PyQt loaded first (import TensorFlow before them), and from a processor
-    without AVX. Check too that Python is 64-bit. tensorflow-gpu before 2.1 also needs its own CUDA and cuDNN on PATH.
+    without AVX. Check too that Python is 64-bit. tensorflow-gpu before 2.1 also needs its own CUDA and cuDNN on PATH. If it
+    remains, use a Python that this release supports, in a new environment; with TensorFlow 1.12 or older, take protobuf 3.6.0
+    instead of 3.6.1.
   vague: true
   when: [dll_load_failed importing windows !other_dll_failed]
   signs:
@@ -59,13 +74,14 @@ windows-dll-load-failed:
 mac-wheel-for-other-processor:
   stage: import
   summary: >-
-    TensorFlow or Python is built for Intel processors, on a Mac with Apple silicon. Rosetta does not run the AVX instructions in
-    that wheel, and cannot mix the two kinds of code.
+    Code for Intel processors and code for Apple silicon are mixed: Python, TensorFlow or a package beside it is built for the
+    other one. Rosetta does not run the AVX instructions in TensorFlow's wheel for Intel.
   fix: >-
-    Use an arm64 Python (`python -c "import platform; print(platform.machine())"` must say arm64; Miniforge has one),
-    and install TensorFlow 2.13 or later into a new environment. In Docker, use an arm64 image.
-  when: [cpu-lacks-avx apple_silicon|emulated]
-  replaces: [cpu-lacks-avx]
+    Use an arm64 Python (`python -c "import platform; print(platform.machine())"` must say arm64; Miniforge has one), and install
+    TensorFlow 2.13 or later into a new environment. In Docker, use an arm64 image. If the message names another package's
+    library, install that package again without pip's cache.
+  when: [illegal-instruction|cpu-lacks-avx apple_silicon|emulated]
+  replaces: [cpu-lacks-avx, illegal-instruction]
   signs:
     - "mach-o<, but wrong| file, but is an incompatible> architecture"
 
@@ -81,14 +97,28 @@ macos-too-old:
     - "_pywrap_ ... Symbol not found: ... ... Expected in: /usr/lib/<libSystem|libc++>"
     - "Symbol not found: ... ... which was built for Mac OS X"
 
+mac-driver-link-missing:
+  kind_of: driver-link-missing
+  stage: import
+  summary: >-
+    This old GPU build for macOS asks for libcuda.1.dylib, and CUDA installs it as libcuda.dylib. The import then crashes.
+  fix: >-
+    In /usr/local/cuda/lib, link libcuda.1.dylib to libcuda.dylib, and add that folder to DYLD_LIBRARY_PATH and LD_LIBRARY_PATH.
+    Without an NVIDIA GPU, install `tensorflow` instead of tensorflow-gpu.
+  signs:
+    - Couldn't open CUDA library libcuda.1.dylib
+
 mac-has-no-cuda:
   stage: import
-  summary: This is an old GPU build for macOS, and it does not find CUDA. TensorFlow dropped CUDA on Macs after 1.1.
+  summary: >-
+    This is an old GPU build for macOS, and it does not find CUDA's libraries. TensorFlow dropped CUDA on Macs after 1.1.
   fix: >-
-    Uninstall tensorflow-gpu, and install `tensorflow`. On a Mac with an NVIDIA GPU, add CUDA's lib folder to DYLD_LIBRARY_PATH,
-    which System Integrity Protection hides from some programs.
+    Without an NVIDIA GPU, uninstall tensorflow-gpu, and install `tensorflow`. With one, install the CUDA and cuDNN in the
+    library's name, and add their lib folders to DYLD_LIBRARY_PATH and LD_LIBRARY_PATH, which System Integrity Protection hides
+    from some programs.
   signs:
     - "Library not loaded: @rpath/libcu<da|blas|dnn|fft|rand|solver|sparse>"
+    - Couldn't open CUDA library libcu<dnn|blas|fft|rand|dart> ... .dylib
 
 metal-plugin-mismatch:
   stage: import
@@ -97,7 +127,7 @@ metal-plugin-mismatch:
     Install a pair that tensorflow-metal's page on PyPI lists, such as tensorflow-metal 1.2 with TensorFlow 2.18, and
     update macOS. For "could not find registered platform", the optimizers in tf.keras.optimizers.legacy also work. Or
     uninstall tensorflow-metal, to run on the CPU.
-  replaces: [custom-op-abi-mismatch, op-for-another-tensorflow]
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined]
   signs:
     - "libmetal_plugin.dylib ... <Symbol not found|Library not loaded>"
     - "platform is already registered with name: 'METAL'"
@@ -110,8 +140,8 @@ arm-illegal-instruction:
     A library ran an instruction that this ARM processor lacks. On a Jetson it is usually the OpenBLAS in NumPy 1.19.5, which
     takes the processor for another.
   fix: Run `export OPENBLAS_CORETYPE=ARMV8`, or install another NumPy. Otherwise, use a wheel that was built for this board.
-  when: [cpu-lacks-avx arm !macos]
-  replaces: [cpu-lacks-avx]
+  when: [illegal-instruction|cpu-lacks-avx arm !macos]
+  replaces: [cpu-lacks-avx, illegal-instruction]
 
 wheel-for-other-system:
   kind_of: wheel-tag-mismatch
@@ -123,8 +153,22 @@ wheel-for-other-system:
   replaces: [windows-dll-load-failed]
   signs:
     - "_pywrap_ ... .so: <invalid ELF header|wrong ELF class|ELF file OS ABI invalid>"
-    - DLL load failed ... %1 is not a valid Win32 application
     - "ImportError: ... /_pywrap_tensorflow<|_internal>.so: cannot open shared object file"
+
+wheel-for-other-python:
+  kind_of: wheel-tag-mismatch
+  stage: import
+  summary: >-
+    TensorFlow's native library was built for another Python than the one that loads it: another version, or a Python 2 with
+    another width of Unicode (UCS-2 or UCS-4).
+  fix: >-
+    Install the wheel for exactly this Python, without renaming it, and unset PYTHONPATH. For a build of your own, give
+    `configure` this Python. The wheels for Python 2.7 need one that was built with --enable-unicode=ucs4.
+  replaces: [wheel-tag-mismatch, windows-dll-load-failed]
+  signs:
+    - "undefined symbol: PyUnicodeUCS<2|4>_"
+    - dynamic module does not define <init function (init|module export function (PyInit_>_pywrap
+    - "<Module use of python|Symbol not found: _PyCObject_Type|Symbol not found: _PyUnicodeUCS>"
 
 kernels-not-linked:
   stage: import
@@ -160,7 +204,6 @@ c-library-not-found:
     - "<error while loading shared libraries: libtensorflow|Cannot find TensorFlow native library for OS|no jnitensorflow in java.library.path|no tensorflow_jni in java.library.path>"
 
 image-for-other-processor:
-  kind_of: wheel-tag-mismatch
   stage: import
   vague: true
   summary: >-
@@ -254,7 +297,6 @@ executable-stack-refused:
     - cannot enable executable stack as shared object requires
 
 conda-libraries-mismatch:
-  kind_of: tensorflow-damaged
   stage: import
   summary: >-
     conda's TensorFlow needs a symbol that the environment's copy of Snappy, Abseil, gRPC or protobuf lacks, so that package is
@@ -262,7 +304,7 @@ conda-libraries-mismatch:
   fix: >-
     Make a new environment with every package from conda-forge alone (`--override-channels -c conda-forge`), or install the
     version of that library which TensorFlow was built with; for Snappy, that is "snappy<1.2".
-  replaces: [tensorflow-damaged, op-for-another-tensorflow, custom-op-abi-mismatch]
+  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, custom-op-symbol-undefined, custom-op-abi-mismatch]
   when:
     - bundled_symbol_missing conda !op_loading
 
@@ -275,7 +317,7 @@ device-plugin-mismatch:
   fix: >-
     Install the TensorFlow that the plugin's page names (DirectML's needs tensorflow-cpu 2.10) and the runtime that it needs, or
     uninstall the plugin.
-  replaces: [custom-op-abi-mismatch, op-for-another-tensorflow, custom-op-does-not-load, custom-op-lacks-symbol]
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined, custom-op-does-not-load, custom-op-lacks-symbol]
   signs:
     - tensorflow-plugins</|><libitex|tfdml_plugin|libtfdml|libamdcpu|libzentf> ... <undefined symbol|not found|cannot open shared>
 
@@ -288,46 +330,81 @@ tensorflow-swapped:
 tensorflow-damaged:
   stage: import
   summary: >-
-    TensorFlow lacks one of its own parts. Usually the installation is incomplete, or mixes the files of two TensorFlow packages,
-    or of pip's and conda's. A file of yours with its name, a very old release, or a faulty build from source does the same.
+    TensorFlow's installed files are cut short, or are a mix of two releases, of two TensorFlow packages, or of pip's and conda's.
   fix: >-
-    Uninstall every tensorflow, tensorflow-cpu, tensorflow-gpu, tensorflow-intel and tf-nightly package, then install one of them,
-    best in a new environment and with one installer. Check too that no file or folder of yours is named tensorflow, and that the
-    search path for libraries holds no other TensorFlow. If the release is from before 2018, it may simply lack the name that the
-    code uses. Delete any tensorflow folder that is left in site-packages after the uninstall.
-  when: [own_library_lacks_symbol !libstdcxx-too-old !bazel]
-  replaces: [custom-op-abi-mismatch, op-for-another-tensorflow]
+    Uninstall every tensorflow, tensorflow-cpu, tensorflow-gpu, tensorflow-intel and tf-nightly package, and protobuf, and delete
+    any tensorflow folder that is left in site-packages. Then install one of them, best in a new environment and with one
+    installer.
+  replaces: [tensorflow-lacks-symbol, custom-op-abi-mismatch, custom-op-symbol-undefined]
   signs:
     - "libtensorflow_<framework|cc>.so.2: <file too short|invalid ELF header>"
-    - "No module named 'tensorflow.python'"
+    - <cannot import name 'abs'|Cannot register 2 metrics with the same name>
+    - "Arg specs do not match: original=FullArgSpec"
+    - "_pywrap_ ... .so: <ELF load command|cannot read file data|file too short>"
+    - cannot import name abs$
+    - "libtfkernel_sobol_op.so: undefined symbol"
+  warnings:
+    - Ignoring invalid distribution <-|~>ensorflow
+
+tensorflow-lacks-symbol:
+  stage: import
+  summary: >-
+    One of TensorFlow's own libraries needs a symbol that no loaded library has. Either it loads another TensorFlow's library,
+    left in site-packages or on the search path, or the wheel was built wrongly.
+  fix: >-
+    Uninstall every tensorflow package, delete the tensorflow folder that is left, take other copies of libtensorflow off the
+    search path, and install one package; take another release if it fails again. If you built it, run `bazel clean --expunge` and
+    build a release tag with one compiler and without --config=monolithic. `c++filt` shows which part of the tree was left out.
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined]
+  when:
+    - own_library_lacks_symbol !libstdcxx-too-old !bazel
+
+tensorflow-lacks-part:
+  stage: import
+  summary: >-
+    The `tensorflow` that Python imported lacks a module or a name that the code asks for. Either the installation is incomplete
+    or mixed, or the release is too old or too new for the code, or a file or folder of yours named tensorflow is imported in its
+    place, or an earlier import in this session failed.
+  fix: >-
+    Start a new Python and print tensorflow.__file__ and tensorflow.__version__. If the file is not in site-packages, rename your
+    tensorflow.py or leave TensorFlow's source tree. If the release is not the one that the code is for, install that one
+    (tf.keras starts at 1.4, and `import tensorflow.keras` at 1.11; TensorFlow 2 keeps the old names under tf.compat.v1).
+    Otherwise uninstall every tensorflow and tf-nightly package, delete the tensorflow folder that is left, and install one, best
+    in a new environment.
+  replaces: [code-for-tensorflow-1, tensorflow-api-differs]
+  when:
+    - code-for-tensorflow-1 tf<2.0 !contrib_missing
+  signs:
+    - No module named 'tensorflow.python'
     - No module named <'|>tensorflow.<core|tools|_api|tsl>
     - module 'tensorflow' has no attribute '<__version__|constant|keras|config|Variable|version|float32|Tensor>'
     - tensorflow' (unknown location)
     - module '<_pywrap_tensorflow_internal|tensorflow.python.pywrap_tensorflow>' has no attribute
-    - <cannot import name 'abs'|Cannot register 2 metrics with the same name>
     - No module named 'tensorflow.python.<platform|client|framework|util|tools|eager|ops>'
     - "ImportError: libtensorflow_<framework|cc>.so<|.1|.2>: cannot open shared object file"
     - cannot import name '_pywrap_{module:word}' from 'tensorflow
     - "del <python|core> NameError: name '<python|core>' is not defined"
-    - "Arg specs do not match: original=FullArgSpec"
     - "Library not loaded: @rpath/_pywrap_tensorflow_internal.so"
-    - "_pywrap_ ... .so: <ELF load command|cannot read file data|file too short>"
-    - No module named core.framework
     - cannot import name 'tf_utils'
     - "ImportError: ... /libtensorflow_<framework|cc>.so<|.1|.2>: cannot open shared object file"
-    - cannot import name abs$
-  warnings:
-    - Ignoring invalid distribution <-|~>ensorflow
+    - partially initialized module 'tensorflow' has no attribute
+    - No module named 'tensorflow.keras'
+    - "ImportError: cannot import name <'|>keras<'|>$"
+    - "'module' object has no attribute '<get_default_graph|reset_default_graph|placeholder|ConfigProto|InteractiveSession|GraphDef|GraphKeys|variable_scope|get_variable|random_uniform|truncated_normal|set_random_seed|gfile>'"
+    - "'module' object has no attribute '<Session|constant|Variable|float32|__version__|__file__>'"
+    - No module named <'|>tensorflow.python$
+    - No module named <core.framework|python.platform|tensorflow.python.|tensorflow.keras>
+    - cannot import name <'|>cloud<'|> <from 'tensorflow.contrib|>$
 
 cpu-lacks-avx:
   stage: import
   summary: >-
     The wheel uses [[{feature}||instructions (AVX, in official wheels)]] that this processor, or this virtual machine, does not
-    have. On an ARM board, such as a Jetson, it is usually NumPy's OpenBLAS instead, and on Apple silicon a Python for Intel.
+    have.
   fix: >-
-    Use a wheel built without them: `tfwheels pick` finds one, and `tfwheels build --cpu noavx` makes one. In a virtual machine,
-    pass the host's CPU type through. If `grep -c avx2 /proc/cpuinfo` gives 0 and the release is 2.4.0, take 2.4.1. On a Mac with
-    Apple silicon, use an arm64 Python instead of one for Intel. On an ARM board, set OPENBLAS_CORETYPE=ARMV8.
+    Use a wheel built without them: `tfwheels pick` finds one, and `tfwheels build --cpu noavx` makes one. 1.5 is the last
+    official release without AVX. In a virtual machine, pass the host's CPU type through. If `grep -c avx2 /proc/cpuinfo` gives 0
+    and the release is 2.4.0, take 2.4.1. On a Mac with Apple silicon, use an arm64 Python instead of one for Intel.
   on_macos: >-
     On Apple silicon, this is a Python for Intel running under Rosetta, which has no AVX: use an arm64 Python (Miniforge
     has one) and TensorFlow 2.13 or later. On an Intel Mac, use a TensorFlow that was built for that processor, such as
@@ -335,19 +412,42 @@ cpu-lacks-avx:
   on_windows: >-
     Use a processor with AVX, or a TensorFlow that was built without it, such as conda's. In a virtual machine, pass the host's
     CPU type through. TensorFlow 1.5 is the last official release without AVX.
+  replaces: [illegal-instruction]
   signs:
     - compiled to use {feature:word} instructions, but these aren't available
+    - "<exit code|ExitCode:> <-1073741795|3221225501>"
+    - DLL load failed with error code <-1073741795|3221225501>
+    - This container was built for CPUs supporting at least the AVX
+    - was built using AVX instructions, which your CPU
+  when:
+    - illegal-instruction processor_without_avx
+
+illegal-instruction:
+  stage: import
+  summary: >-
+    A library ran an instruction that this processor does not have. On a PC, a server or a virtual machine, that is usually AVX,
+    which TensorFlow's official wheels need from 1.6 on. On a Mac with Apple silicon, it is a Python for Intel. On an ARM board,
+    such as a Jetson, it is usually NumPy's OpenBLAS.
+  fix: >-
+    `uname -m` tells which. On x86-64, if `grep -c avx /proc/cpuinfo` gives 0, use a wheel built without AVX (`tfwheels pick`
+    finds one, and `tfwheels build --cpu noavx` makes one), or TensorFlow 1.5, or pass the host's CPU type to the virtual machine.
+    2.4.0 needs AVX2 too: take 2.4.1. Do not build with -march=native for another machine. On Apple silicon, use an arm64 Python.
+    On an ARM board, set OPENBLAS_CORETYPE=ARMV8, or install another NumPy than 1.19.5.
+  on_windows: >-
+    Use a processor with AVX, or a TensorFlow that was built without it, such as conda's or 1.5. In a virtual machine, pass the
+    host's CPU type through.
+  on_macos: >-
+    On Apple silicon, this is a Python for Intel running under Rosetta, which has no AVX: use an arm64 Python (Miniforge has one)
+    and TensorFlow 2.13 or later. On an old Intel Mac, use TensorFlow 1.5, or one that was built for that processor, such as
+    conda's.
+  signs:
     - Illegal instruction$
     - "Illegal instruction<(core dumped)|: 4|)| python>"
     - illegal hardware instruction
     - "<signal |signal 4: |signal 4 (|Signals.|by >SIGILL"
     - <Ungültiger Maschinenbefehl|Instruction non permise|Instrucción ilegal|Instrução ilegal|非法指令>
-    - "<exit code|exited with code|exit status|exited with status|non-zero code:|exit code:> 132"
+    - <exit code|exited with code|exit status|exited with status|non-zero code:|exit code:> 132
     - trap invalid opcode
-    - "<exit code|ExitCode:> <-1073741795|3221225501>"
-    - DLL load failed with error code <-1073741795|3221225501>
-    - This container was built for CPUs supporting at least the AVX
-    - was built using AVX instructions, which your CPU
 
 library-cannot-be-mapped:
   stage: import
@@ -364,8 +464,9 @@ glibc-too-old:
   stage: import
   summary: The wheel was built on a system with a newer glibc[[ ({glibc})]] than this one has.
   fix: >-
-    Use a manylinux wheel, or one built on this distribution or an older one (`tfwheels pick` checks it; `os` in the
-    matrix sets it), or run in a newer container. Do not replace the system's glibc.
+    Use a manylinux wheel, or one built on this distribution or an older one (`tfwheels pick` checks it; `os` in the matrix sets
+    it), or run in a newer container. Do not replace the system's glibc. conda's TensorFlow, or one that you build there, also
+    runs on older systems.
   leads_to: [libstdcxx-too-old]
   signs:
     - version 'GLIBC_{glibc}' not found

@@ -169,12 +169,13 @@ module-asked-for-as-package:
 requirement-malformed:
   stage: install
   vague: true
-  summary: pip cannot read the requirement as it is written.
+  summary: pip was given no requirement, or cannot read it as it is written.
   fix: >-
     Write it as in "tensorflow==2.18.0" or "tensorflow[and-cuda]>=2.15", with two equals signs, and in double quotes on a command
-    line.
+    line. If it comes from a shell variable, check that the variable is set and spelt right.
   signs:
     - "Invalid requirement: '<|'>tensorflow"
+    - You must give at least one requirement to install
 
 windows-path-too-long:
   stage: install
@@ -182,7 +183,7 @@ windows-path-too-long:
   fix: >-
     Enable long paths (set LongPathsEnabled to 1 under HKLM\SYSTEM\CurrentControlSet\Control\FileSystem), or use an environment
     in a short folder such as C:\tf. Then uninstall tensorflow and install it again, since half of it is there.
-  leads_to: [tensorflow-damaged]
+  leads_to: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
   signs:
     - does not have Windows Long Path support enabled
     - "[WinError 206]"
@@ -196,7 +197,8 @@ pip-too-old:
     - "Running setup.py egg_info for package from ... .whl"
     - requires Python ' ... but the running Python is
     - "No such file or directory: '/tmp/pip- ... -build/setup.py'"
-    - Command 'python setup.py egg_info' failed ... /<grpcio|numpy|h5py|protobuf|absl-py|scipy>/
+    - <TLSV1_ALERT_PROTOCOL_VERSION|tlsv1 alert protocol version>
+    - "in is_prerelease ... TypeError: 'int' object is not iterable"
 
 install-not-permitted:
   stage: install
@@ -238,7 +240,7 @@ python-32-bit:
   summary: This Python is a 32-bit program, and TensorFlow has only 64-bit wheels.
   fix: Install a 64-bit Python ({newest_pythons} for TensorFlow {newest_tf}), and make the environment again with it.
   when: [no-wheel-for-python|wheel-tag-mismatch|dll_load_failed python_32_bit]
-  replaces: [no-wheel-for-python, wheel-tag-mismatch, windows-dll-load-failed]
+  replaces: [windows-library-of-other-width, no-wheel-for-python, wheel-tag-mismatch, windows-dll-load-failed]
 
 wheel-for-x86-on-arm:
   kind_of: wheel-tag-mismatch
@@ -306,11 +308,12 @@ tensorflow-1-not-offered:
   kind_of: wheel-tag-mismatch
   stage: install
   summary: >-
-    TensorFlow 1 has wheels only for a 64-bit Python 3.7 or older (3.6, up to 1.12) on x86-64, so pip does not offer it
-    here.
+    The index has no such release of TensorFlow 1 for this Python and platform. Its wheels are only for a 64-bit Python 3.7 or
+    older (3.6, up to 1.12; on Windows, not Python 2) on x86-64.
   fix: >-
-    Make an environment with Python 3.7 or 3.6 (conda has them), or run the code on TensorFlow 2 through tf.compat.v1.
-    For a GPU from the RTX 30 series on, use NVIDIA's fork of 1.15 (nvidia-tensorflow, or its NGC images).
+    Make an environment with Python 3.7 or 3.6 (conda has them), or run the code on TensorFlow 2 through tf.compat.v1. For a GPU
+    from the RTX 30 series on, use NVIDIA's fork of 1.15 (nvidia-tensorflow, or its NGC images). If the Python is right, upgrade
+    pip, and choose a version that it lists after "from versions".
   on_macos: >-
     Run the code on TensorFlow 2 through tf.compat.v1. On an Intel Mac, Python 3.7 or 3.6 also works, with the package
     `tensorflow`: there is no tensorflow-gpu for macOS.
@@ -472,7 +475,8 @@ dependency-conflict:
   summary: No set of versions satisfies both TensorFlow and the other packages, or the Python, that were asked for.
   fix: >-
     The installer's message names the requirements that collide. Loosen or remove the pin on that package, or choose a TensorFlow
-    release from the same time as the others, in a new environment.
+    release from the same time as the others, in a new environment. With conda, do not install into `base`: make an environment
+    with a Python that this TensorFlow supports.
   vague: true
   signs:
     - ResolutionImpossible
@@ -485,6 +489,8 @@ dependency-conflict:
     - "requires a different Python:"
   warnings:
     - You might need to provide the dependency resolver with stricter constraints
+    - "Solving environment: failed"
+    - pip is looking at multiple versions of tensorflow ... This could take a while
 
 conda-package-not-found:
   stage: install
@@ -501,8 +507,8 @@ dependency-does-not-build:
   summary: >-
     A package that TensorFlow needs has no wheel for this Python and platform, so pip tried to compile it, and that failed.
   fix: >-
-    Upgrade pip, and use a Python from the time of that TensorFlow release, for which the wheels exist. Or install the package
-    with conda, or its build dependencies (for h5py: pkg-config and HDF5's headers), and try again.
+    Upgrade pip and setuptools, and use a Python from the time of that TensorFlow release, for which the wheels exist. Or install
+    the package with conda, or its build dependencies (for h5py: pkg-config and HDF5's headers), and try again.
   signs:
     - "<Failed building wheel for|Could not build wheels for|Failed to build> <'|><h5py|grpcio|numpy|scipy|ml-dtypes|ml_dtypes|wrapt|dm-tree|optree>"
     - "Building wheel for <h5py|grpcio|numpy> (<setup.py|pyproject.toml|PEP 517>): finished with status 'error'"
@@ -512,6 +518,7 @@ dependency-does-not-build:
     - <Failed building wheel for|Could not build wheels for|Failed to build> <'|><tensorrt|pyyaml|cffi|protobuf|libclang>
     - "<hdf5.h: No such file|'hdf5.h' file not found|Unable to load dependency HDF5|xlocale.h: No such file|no lapack/blas resources found>"
     - "AttributeError: <|'build_ext' object has no attribute '>cython_sources"
+    - Command 'python setup.py egg_info' failed ... /<grpcio|numpy|h5py|protobuf|absl-py|scipy>/
 
 install-out-of-memory:
   kind_of: out-of-memory

@@ -16,7 +16,7 @@ cuda-version-mismatch:
   stage: libraries
   summary: >-
     This TensorFlow was built for [[CUDA {cuda}||another CUDA]] and cannot load [[{libraries}||its libraries]]. [[The machine has
-    CUDA {found}, whose libraries have other names.||Another CUDA is on the search path, or none.]]
+    CUDA {found}, whose libraries have other names.||Those on the search path are of another version, or of several.]]
   fix: >-
     Install [[CUDA {cuda}||that CUDA]] beside any other and put it on LD_LIBRARY_PATH, or use a wheel built for [[CUDA
     {found}||the one that you have]]. `tfwheels doctor` finds copies that are already there. Do not link one version under
@@ -32,10 +32,28 @@ cuda-version-mismatch:
     - "undefined symbol: __nvJitLink"
     - cudaGetErrorString symbol not found
     - "symbol <cublasLt|free_gemm_select> ... not defined in file libcublasLt"
-    - Could not find 'cudart64_{soname}.dll'. TensorFlow requires
     - "<libcusparse|libcusolver|libcublas>.so.{soname}: undefined symbol:"
   warnings:
     - Could not load symbol cublas ... from <cublas|libcublas>
+
+cuda-library-not-found:
+  stage: libraries
+  summary: >-
+    TensorFlow does not find [[{libraries}||CUDA's libraries]][[, of CUDA {cuda}]]. Either the machine has another CUDA version or
+    none, or that one is installed and not on the search path for libraries.
+  fix: >-
+    Install [[CUDA {cuda}||the CUDA in the library's name]] beside any other, or a TensorFlow that was built for the CUDA that you
+    have. If it is installed, add its lib64 folder to LD_LIBRARY_PATH where Python starts (sudo, editors and notebooks do not get
+    your shell's), or run `sudo ldconfig` on it. `tfwheels doctor` finds copies that are already there. Do not link one version
+    under another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+  on_windows: >-
+    Install [[CUDA {cuda}||the CUDA in the library's name]] (11.2 with cuDNN 8.1, for TensorFlow 2.5 to 2.10), add the bin folders
+    of CUDA and cuDNN to PATH, and open a new terminal. Python from the Microsoft Store does not search PATH for DLLs. Do not
+    rename the DLLs of another version. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+  leads_to: [cudnn-failed]
+  needs: cuda
+  signs:
+    - Could not find 'cudart64_{soname}.dll'. TensorFlow requires
 
 cudnn-for-other-cuda:
   kind_of: cudnn-version-mismatch
@@ -47,7 +65,7 @@ cudnn-for-other-cuda:
   fix: >-
     Install the build of cuDNN for the CUDA that TensorFlow uses (up to 2.14, the one for CUDA 11: nvidia-cudnn-cu11, or apt's
     +cuda11.8), or install that cuBLAS too.
-  replaces: [cuda-version-mismatch, cuda-not-on-path, pip-nvidia-libs-not-found]
+  replaces: [cuda-version-mismatch, cuda-library-not-found, cuda-not-on-path, pip-nvidia-libs-not-found]
   signs:
     - Could not load library libcublasLt.so.{cublas}. Error
     - Could not <locate|load library> cublasLt64_{cublas}.dll
@@ -68,14 +86,24 @@ zlib-missing:
   kind_of: cuda-missing
   stage: libraries
   anywhere: true
-  summary: >-
-    cuDNN 8.3 to 8.9 for Windows need zlibwapi.dll, which does not come with them. If the message does not name that file, the
-    cuDNN may instead be for another CUDA.
+  summary: cuDNN 8.3 to 8.9 for Windows need zlibwapi.dll, which does not come with them.
   fix: Get the 64-bit zlibwapi.dll that NVIDIA's cuDNN install guide links to, and put it into CUDA's bin folder. Or use cuDNN 8.1.
-  replaces: [cudnn-missing]
+  replaces: [cudnn-part-does-not-load, cudnn-missing]
   signs:
     - "Could not <locate|load library> zlibwapi.dll"
-    - "Could not load library cudnn_cnn_infer64_8.dll. Error code <126|193>"
+
+cudnn-part-does-not-load:
+  stage: libraries
+  anywhere: true
+  summary: >-
+    cuDNN cannot load one of its own DLLs. Usually that DLL lacks zlibwapi.dll, which cuDNN 8.3 to 8.9 need and do not bring; or
+    not all of cuDNN's files were copied, or it is for another CUDA.
+  fix: >-
+    Put the 64-bit zlibwapi.dll that NVIDIA's cuDNN install guide links to, and all of cuDNN's DLLs, into CUDA's bin folder. Or
+    use cuDNN 8.1 with CUDA 11.2, which needs no zlib.
+  replaces: [cudnn-missing]
+  signs:
+    - Could not load library cudnn_<cnn|ops|adv>_<infer|train>64_8.dll. Error code <126|127|193>
 
 cuda-missing:
   stage: libraries
@@ -118,7 +146,9 @@ tensorrt-mismatch:
 cuda-not-on-path:
   stage: libraries
   summary: CUDA[[ {cuda}]] is installed, and the loader does not look there[[ for {libraries}]].
-  fix: Run `eval "$(tfwheels env)"`, or add its library folder ($CONDA_PREFIX/lib under conda) to LD_LIBRARY_PATH.
+  fix: >-
+    Run `eval "$(tfwheels env)"`, or add its library folder ($CONDA_PREFIX/lib under conda) to LD_LIBRARY_PATH. sudo, editors and
+    notebooks do not get your shell's variable. If the folder lacks that file, install CUDA again.
   on_windows: >-
     Add CUDA's bin folder to PATH, and open a new terminal or restart the editor. Python from the Microsoft Store does
     not search PATH for DLLs: use the one from python.org.
@@ -126,7 +156,9 @@ cuda-not-on-path:
 
 cudnn-missing:
   stage: libraries
-  summary: cuDNN[[ {cudnn}]], a separate download from CUDA, is not on the search path for libraries[[ ({library})]].
+  summary: >-
+    cuDNN[[ {cudnn}]] is not found[[ ({library})]]. It is a separate download from CUDA: either it is not installed, or another
+    major version is, or it is not on the search path for libraries.
   fix: >-
     Install cuDNN[[ {cudnn}]] for [[CUDA {cuda}||this CUDA]] and put its folder on LD_LIBRARY_PATH. Another major
     version will not do. `tfwheels doctor` finds copies that are already there.
@@ -139,6 +171,7 @@ cudnn-missing:
     - Could not find 'cudnn64_{cudnn}.dll'. TensorFlow requires
     - Invalid handle. Cannot load symbol cudnn
     - "libcudnn.Version: cannot open shared object file"
+    - Unable to load cuDNN DSO
 
 cudnn-version-mismatch:
   stage: gpu
@@ -165,17 +198,18 @@ cudnn-version-mismatch:
 
 cudnn-drops-gpu:
   stage: gpu
-  summary: This cuDNN has no code for the GPU[[ (compute capability {cc})]]. From 9.11 on, it starts at 7.5.
-  fix: For Maxwell, Pascal and Volta, run `pip install "nvidia-cudnn-cu12<9.11"`.
+  summary: >-
+    This cuDNN has no code for the GPU[[ (compute capability {cc})]]. From 9.11 on, it starts at 7.5, and none runs below 3.0.
+  fix: >-
+    For Maxwell, Pascal and Volta, run `pip install "nvidia-cudnn-cu12<9.11"`. For an older GPU, use a TensorFlow and a cuDNN of
+    its time, or the CPU. If the GPU is newer than this cuDNN, upgrade cuDNN.
   leads_to: [cudnn-failed]
   signs:
     - CUDNN_STATUS_<NOT_SUPPORTED_|>ARCH_MISMATCH
 
 gpu-too-old-for-wheel:
   stage: gpu
-  summary: >-
-    The wheel has neither machine code nor usable PTX for [[compute capability {cc}||this GPU. The log does not name the GPU: it
-    may be older or newer than the wheel, or the kernel may belong to a custom op]].
+  summary: The wheel has neither machine code nor usable PTX for [[compute capability {cc}||this GPU]].
   fix: >-
     Use a release that has code for it: `tfwheels install` finds one, and `tfwheels pick` says which. Or build one: `tfwheels
     build --cc [[{cc}||native]]`. If the kernel belongs to a custom op, rebuild that op for this GPU instead.
@@ -183,6 +217,7 @@ gpu-too-old-for-wheel:
     Use an older TensorFlow release that still has code for this GPU, or the CPU. Under WSL2, `tfwheels pick` says which
     release.
   leads_to: [cudnn-failed]
+  replaces: [gpu-code-missing]
   signs:
     - "with Cuda compute capability {cc}. The minimum required Cuda capability"
     - The minimum required Cuda capability is
@@ -199,7 +234,7 @@ tensorflow-1-on-new-gpu:
   when:
     - cudnn-failed|no_kernel_image|invalid_ptx|ptxas-too-old|loss_is_nan tensorflow_1|tf<2.1 cc>=8.0|data_center_gpu_since_ampere !nvidia_fork
     - kernel_failed|call_refused tensorflow_1|tf<2.1 cc>=8.0|data_center_gpu_since_ampere !nvidia_fork
-  replaces: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, ptxas-too-old, custom-op-lacks-gpu-code]
+  replaces: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, ptxas-too-old, custom-op-lacks-gpu-code]
 
 gpu-too-new-for-wheel:
   stage: gpu
@@ -212,6 +247,7 @@ gpu-too-new-for-wheel:
     TensorFlow for native Windows has had no GPU support since 2.10, which predates this GPU. Use WSL2, where `tfwheels
     pick` finds a wheel for it.
   leads_to: [ptxas-too-old, cudnn-failed]
+  replaces: [gpu-code-missing]
   signs:
     - PTX version {ptx} does not support target 'sm_{arch}
     - "Program with .target 'sm_90a' cannot be compiled to future architecture"
@@ -219,6 +255,22 @@ gpu-too-new-for-wheel:
     - is required for target sm_{arch}
   when:
     - invalid_handle cc>=12.0
+    - invalid_ptx|no_kernel_image blackwell_named
+
+gpu-code-missing:
+  stage: gpu
+  summary: >-
+    A kernel has no code that this GPU[[ (compute capability {cc})]] can run. Either the GPU is older or newer than those that
+    TensorFlow was built for, or the kernel belongs to a custom op that was built for other GPUs, or the driver is too old to
+    compile its PTX.
+  fix: >-
+    `tfwheels pick` says which release has code for this GPU, `tfwheels install` installs it, and `tfwheels build --cc
+    [[{cc}||native]]` builds one. The RTX 30 series needs 2.4 or later, and the RTX 50 series a wheel built with CUDA 12.8 or
+    later. Rebuild a custom op with this GPU's compute capability in nvcc's -arch or -gencode flag. Update the driver too.
+  on_windows: >-
+    Use a TensorFlow release of the GPU's time (2.4 or later for the RTX 30 series; after 2.10, under WSL2), and update the
+    driver. Rebuild a custom op with this GPU's compute capability in nvcc's -arch flag.
+  leads_to: [ptxas-too-old, cudnn-failed]
 
 custom-op-cuda-mismatch:
   stage: gpu
@@ -234,8 +286,21 @@ custom-op-cuda-mismatch:
   signs:
     - "undefined symbol: __cuda<PushCallConfiguration|PopCallConfiguration|RegisterFatBinaryEnd>"
 
-op-for-another-tensorflow:
-  kind_of: custom-op-abi-mismatch
+custom-op-not-linked:
+  stage: gpu
+  anywhere: true
+  summary: >-
+    The op's library does not find OpKernel, which every TensorFlow has. It was not linked to libtensorflow_framework, as ops must
+    be from 1.4 on, or is linked to another TensorFlow's.
+  fix: >-
+    Delete the library and build it again for this TensorFlow, with tf.sysconfig.get_compile_flags() and, after the source files,
+    get_link_flags(). In 1.4, that is -L with tf.sysconfig.get_lib(), and -ltensorflow_framework. Drop any
+    -D_GLIBCXX_USE_CXX11_ABI that differs from those flags. `tfwheels op SOURCE...` does all of this.
+  replaces: [custom-op-symbol-undefined]
+  when:
+    - op_kernel_undefined !bazel !own_library_lacks_symbol !bundled_op_lacks_symbol !custom-op-abi-mismatch
+
+custom-op-symbol-undefined:
   stage: gpu
   anywhere: true
   summary: >-
@@ -246,18 +311,15 @@ op-for-another-tensorflow:
     fails, take the release before of both. For your own op, rebuild it with all the flags of tf.sysconfig.get_compile_flags()
     and, after the source files, get_link_flags(); `tfwheels op SOURCE...` does that. If the symbol is still missing, TensorFlow
     does not export it (`nm -D` on libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or
-    _pywrap_tensorflow_internal if one of them has it.
-  when: [tensorflow_symbol_missing !bazel !custom-op-cuda-mismatch !custom-op-abi-mismatch]
+    _pywrap_tensorflow_internal if one of them has it. If it is one of the op's own GPU functions, compile its CUDA file with
+    -DGOOGLE_CUDA=1 and link that in.
+  when: [tensorflow_symbol_missing !bazel !custom-op-cuda-mismatch]
   signs:
     - "NotFoundError: libtensorflow_framework.so<|.1|.2>: cannot open shared object file"
     - "Library not loaded: @rpath/libtensorflow_framework"
     - symbol not found in flat namespace <'|(>__Z<N|NK|TIN|TVN><10tensorflow|3tsl|4absl>
-    - "-packages/tensorflow_<text|addons|io|decision_forests|compression>/ ... .so: undefined symbol"
-  warnings:
-    - <and trying to load a custom op|is compatible with the following TensorFlow Versions>
 
-op-built-with-other-compiler:
-  kind_of: custom-op-abi-mismatch
+custom-op-does-not-work:
   stage: gpu
   anywhere: true
   vague: true
@@ -275,7 +337,7 @@ op-built-with-other-compiler:
     - "-packages/tensorflow/include/tensorflow/core/framework/op_kernel.h:{row}] Check failed"
 
 op-lacks-functor:
-  kind_of: custom-op-abi-mismatch
+  kind_of: custom-op-symbol-undefined
   stage: gpu
   anywhere: true
   summary: >-
@@ -285,7 +347,7 @@ op-lacks-functor:
     If it is the op's own, compile its CUDA file with -DGOOGLE_CUDA=1, instantiate it for every type that the op registers, and
     link that object in. If it is TensorFlow's, no flag helps: copy its source into the op, or build the op inside TensorFlow's
     tree with that kernel in its deps. `c++filt` gives the symbol's name.
-  replaces: [custom-op-abi-mismatch, op-for-another-tensorflow]
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined]
   when:
     - functor_missing !bazel !own_library_lacks_symbol
 
@@ -300,7 +362,7 @@ op-lacks-device-link:
     - "undefined symbol: __cudaRegisterLinkedBinary"
 
 op-is-part-of-tensorflow:
-  kind_of: tensorflow-damaged
+  kind_of: tensorflow-lacks-symbol
   stage: gpu
   anywhere: true
   summary: >-
@@ -309,7 +371,7 @@ op-is-part-of-tensorflow:
   fix: >-
     Uninstall every tensorflow package, and install one, in a later release if it fails again. If you built it, build without
     --config=monolithic.
-  replaces: [custom-op-abi-mismatch, op-for-another-tensorflow, custom-op-lacks-symbol]
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined, custom-op-lacks-symbol]
   when:
     - bundled_op_lacks_symbol
 
@@ -328,7 +390,8 @@ op-not-registered:
   summary: The model uses an op that this process does not have. It comes from another package, or from a newer TensorFlow.
   fix: >-
     Import the package that defines the op (such as tensorflow_text) or load its library before the model, and use a TensorFlow at
-    least as new as the one that saved the model. A C++ or mobile build must link that op in.
+    least as new as the one that saved the model. A C++ or mobile build must link that op in. In TensorFlow 1, use the op's module
+    in tf.contrib once before you load the graph.
   signs:
     - Op type not registered '
 
@@ -336,17 +399,24 @@ custom-op-abi-mismatch:
   stage: gpu
   anywhere: true
   summary: >-
-    The custom op needs a symbol that this TensorFlow lacks. It was built for another TensorFlow release, with another C++ ABI or
-    standard, or without linking to TensorFlow; or it uses a function that TensorFlow does not export.
+    The op's library was built for another TensorFlow release, or with another C++ ABI or standard, or without linking to
+    TensorFlow, so it needs a symbol that it does not find.
   fix: >-
-    Install the op's release for this TensorFlow. Or rebuild it from clean with tf.sysconfig.get_compile_flags() and, after the
-    source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or older -std of its own. If the symbol is one of the
-    op's own GPU functions, compile its CUDA file with -DGOOGLE_CUDA=1 and link that in. `tfwheels op SOURCE...` does all of this,
-    and `tfwheels env --compile` gives your own build the right compiler. If the symbol is still missing, TensorFlow does not
-    export it (`nm -D` on libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or
-    _pywrap_tensorflow_internal if one of them has it.
+    For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
+    fails, take the release before of both. Rebuild your own op from clean with tf.sysconfig.get_compile_flags() and, after the
+    source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or older -std of its own. Before 1.5, which lacks those
+    functions, try that macro with 0 and with 1. `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile` gives your
+    own build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
+    libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one
+    of them has it.
+  replaces: [custom-op-symbol-undefined]
+  when:
+    - symbol_of_other_abi !bazel !custom-op-cuda-mismatch
   signs:
     - <but TensorFlow runtime was compiled with CXX11_ABI_FLAG|is inconsistent with the version of TensorFlow|The version of TensorFlow used to compile this>
+    - "-packages/tensorflow_<text|addons|io|decision_forests|compression>/ ... .so: undefined symbol"
+  warnings:
+    - <and trying to load a custom op|is compatible with the following TensorFlow Versions>
 
 custom-op-does-not-load:
   stage: gpu
@@ -380,5 +450,5 @@ custom-op-lacks-gpu-code:
   stage: gpu
   summary: The custom op has no code for this GPU.
   fix: Rebuild it from clean, with this GPU's compute capability[[ ({cc})]] in nvcc's -arch or -gencode flag.
-  replaces: [gpu-too-old-for-wheel, gpu-too-new-for-wheel]
+  replaces: [gpu-too-old-for-wheel, gpu-code-missing, gpu-too-new-for-wheel]
   when: [no_kernel_image op_checks_its_kernel|op_loading]

@@ -38,11 +38,22 @@ model-from-other-python:
   stage: gpu
   anywhere: true
   summary: The saved model holds a Lambda layer's bytecode, which only the Python version that saved it can read.
+  fix: Load it with that Python, or build the model in code and load only its weights.
+  replaces: [bytecode-unreadable]
+  when:
+    - bytecode_refused model_loading|lambda_loading
+
+bytecode-unreadable:
+  stage: gpu
+  anywhere: true
+  summary: >-
+    Python cannot read stored bytecode. Either a saved model has a Lambda layer from another Python version, or a .pyc file is
+    damaged.
   fix: >-
-    Load it with that Python, or build the model in code and load only its weights. If this happens in an import instead, delete
-    the package's __pycache__ folders.
-  signs:
-    - "<bad marshal data|SystemError: unknown opcode>"
+    Load a model with the Python that saved it, or build it in code and load only its weights. If this happens in an import,
+    delete the package's __pycache__ folders, or install it again.
+  when:
+    - bytecode_refused
 
 model-file-damaged:
   stage: gpu

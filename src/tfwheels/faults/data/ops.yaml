@@ -50,7 +50,6 @@ op-needs-tensorflow-flags:
     - "tensorflow/core/framework/op.h: No such file"
 
 tensorflow-symbol-not-linked:
-  kind_of: op-needs-tensorflow-flags
   stage: compile
   summary: >-
     The linker does not find one of TensorFlow's functions. The library is not linked, or was built with another C++ ABI or from
@@ -161,7 +160,6 @@ op-needs-eigen-gpu:
     - "error: <invalid use of|member access into> incomplete type '<const |><struct |><Eigen::GpuDevice|GPUDevice>"
 
 nvcc-command-malformed:
-  kind_of: op-needs-nvcc-flags
   stage: compile
   summary: >-
     nvcc cannot read its command line. A flag is given twice, or a variable in the script is empty or holds more than flags.
@@ -212,11 +210,11 @@ nvcc-missing:
     - "nvcc fatal : Path to libdevice library not specified"
 
 tensorflow-header-not-found:
-  kind_of: op-header-moved
   stage: compile
   vague: true
   summary: The compiler does not find one of TensorFlow's headers. Either this release does not ship it, or the include path is wrong.
   fix: >-
     Look for it in tf.sysconfig.get_include(). If it is there, pass the flags of tf.sysconfig.get_compile_flags(). If not, compile
-    against the release that the op was written for.
+    against the release that the op was written for. A header that no wheel holds needs the source tree of the same release on the
+    include path.
   when: [tensorflow_header_not_found !bazel]

@@ -24,6 +24,20 @@ python-too-new-for-package:
     - Metaclasses with custom tp_new are not supported
     - "mutable default ... is not allowed: use default_factory"
 
+package-too-new-for-python:
+  stage: import
+  vague: true
+  summary: >-
+    An installed package uses syntax or typing that this Python does not have. Usually it is newer than this Python, and an old
+    pip or a missing limit let it in.
+  fix: Install an older version of the package that the traceback ends in (for Python 2, protobuf 3.17), or use a newer Python.
+  signs:
+    - "SyntaxError: future feature annotations is not defined"
+    - "-packages/ ... TypeError: <'type' object is not subscriptable|'ABCMeta' object is not subscriptable>"
+    - "unsupported operand type(s) for |: 'type' and"
+    - "-packages/<google/protobuf|absl|keras|tensorboard|numpy|h5py|gast|markdown|rsa|typing_extensions> ... ^ SyntaxError: invalid syntax"
+    - cannot import name '<Literal|Protocol|TypeAlias|Final|Self|Type|NoReturn|TypedDict>' from 'typing'
+
 protobuf-too-new:
   stage: import
   summary: The installed protobuf is too new for the generated code in this TensorFlow[[ ({tf})]].
@@ -45,8 +59,8 @@ protobuf-too-new:
 protobuf-too-old:
   stage: import
   summary: >-
-    The installed protobuf is older than the generated code that uses it, or of another major version, or mixed from two
-    installations.
+    The installed protobuf is older than the generated code that uses it, or of another major version. An old copy can also hide a
+    newer one.
   fix: >-
     Uninstall protobuf until no copy is left (conda's too), run `pip check` for the range that the release allows, and install a
     protobuf from it. Where the message gives a gencode version, take that one or a later one of the same major.
@@ -58,16 +72,32 @@ protobuf-too-old:
     - has no attribute '_internal_create_key'
     - module 'google.protobuf.<descriptor|internal.containers>' has no attribute
     - unexpected keyword argument 'syntax'
-    - cannot import name <'|><symbol_database|descriptor_pb2|any_pb2|_message|python_edition_defaults|api_implementation>
-    - <cannot import name 'descriptor' from 'google.protobuf'|No module named 'google.protobuf.internal|unexpected keyword argument 'create_key'>
+    - cannot import name <'|><symbol_database|descriptor_pb2|any_pb2|python_edition_defaults|api_implementation>
+    - Couldn't build proto file into descriptor pool ... <is not defined|has not been loaded|couldn't resolve name>
+    - "descriptor_pool.Default() AttributeError: 'module' object has no attribute 'Default'"
+    - __init__() got an unexpected keyword argument 'file'
+    - unexpected keyword argument 'create_key'
+
+protobuf-does-not-load:
+  stage: import
+  vague: true
+  summary: >-
+    The installed protobuf does not work with TensorFlow's generated code. It is of another version than the code is for, or mixed
+    from two installations, or two packages register the same file with it.
+  fix: >-
+    Uninstall protobuf until no copy is left (conda's and the system's too), and install the version that `pip check` or the
+    release's requirements name: 3.20 suits 2.0 to 2.11, and 3.6.0 suits 1.12 on Windows. If it remains, set
+    PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION to python, and check that only one TensorFlow is installed.
+  replaces: [windows-dll-load-failed]
+  signs:
     - "TypeError: bases must be types"
     - "protobuf.pyext import _message ImportError: DLL load failed"
     - google.protobuf.pyext._message.{name:word}' object has no attribute
     - "as _descriptor ImportError: cannot import name <'|>descriptor"
-    - Couldn't build proto file into descriptor pool ... <is not defined|has not been loaded|couldn't resolve name>
-    - "descriptor_pool.Default() AttributeError: 'module' object has no attribute 'Default'"
-    - __init__() got an unexpected keyword argument 'file'
     - Couldn't build proto file into descriptor pool!$
+    - <cannot import name 'descriptor' from 'google.protobuf'|No module named 'google.protobuf.internal>
+    - "_message.MessageMeta): AttributeError"
+    - cannot import name <'|>_message<'|>$
 
 setuptools-missing:
   kind_of: python-package-mismatch
@@ -98,10 +128,10 @@ numpy-abi-mismatch:
   summary: >-
     This TensorFlow[[ ({tf})]], or code that runs beside it, was made for another NumPy than the one installed[[ ({numpy})]].
   fix: >-
-    Install a NumPy from the range that `pip check` names. With NumPy 2, that is "numpy<2", or move to TensorFlow 2.18
-    or later. Where the message is about np.object or np.bool, use "numpy<1.24", and up to TensorFlow 2.6 "numpy<1.20".
-    Where it names an API version above the installed one, or something that only newer NumPy has, upgrade NumPy
-    instead.
+    Install a NumPy from the range that `pip check` names. With NumPy 2, that is "numpy<2", or move to TensorFlow 2.18 or later.
+    Where the message is about np.object or np.bool, use "numpy<1.24", and up to TensorFlow 2.6 "numpy<1.20". Where it names an
+    API version above the installed one, or something that only newer NumPy has, upgrade NumPy instead. If the version is right,
+    uninstall NumPy until no copy is left, and install it again.
   signs:
     - compiled using NumPy 1.x cannot be run in NumPy {numpy}
     - _ARRAY_API not found
@@ -152,10 +182,8 @@ keras-3-unsupported:
     - "The filename must end in '.weights.h5'"
     - "the filepath provided must end in '<.keras|.weights.h5>'"
     - "Invalid filepath extension for saving. Please add either a '.keras' extension"
-    - "Could not interpret optimizer identifier: ... keras.src.optimizers"
     - "You must install 'tf_keras'"
-    - "Keras cannot be imported. Check that it is installed"
-    - has never been called and thus has no defined <input|output>
+    - has never been called and thus has no defined <input|output>.
     - fit() got an unexpected keyword argument '<workers|use_multiprocessing|max_queue_size>'
     - add_weight() got multiple values for argument 'shape'
     - You have tensorflow {tf} and this requires tf-keras package
@@ -192,8 +220,8 @@ keras-version-mismatch:
   summary: The installed Keras is from another time than this TensorFlow, or than the code that imports it.
   fix: >-
     Up to TensorFlow 2.15, install the keras of the same version as tensorflow; `pip check` names it. Import from
-    tensorflow.keras, and only its public names: the inner modules of keras move between releases. If tensorflow.keras itself is
-    missing, check that TensorFlow is 1.11 or later, and that no file of yours is named tensorflow.py.
+    tensorflow.keras, and only its public names: the inner modules of keras move between releases. Or install the TensorFlow and
+    Keras that the code was written for; with TensorFlow 1, that is Keras 2.3.1 or older.
   when: [keras_module_missing]
   signs:
     - "module 'tensorflow<.compat.v2|._api.v2.compat.v2|>.__internal__<|.tracking|.distribute>' has no attribute"
@@ -203,13 +231,12 @@ keras-version-mismatch:
     - "No module named 'tensorflow.python.trackable'"
     - Keras requires TensorFlow {least} or higher
     - "module 'tensorflow.python.distribute.input_lib' has no attribute 'DistributedDatasetInterface'"
-    - No module named 'tensorflow.keras'
     - "Unknown initializer: GlorotUniform"
     - module 'tensorflow._api.v1.compat.v2<|.compat>' has no attribute
     - module 'tensorflow.python.keras.<backend|utils.generic_utils>' has no attribute
     - <register_loss_scale_wrapper() takes|Duplicate registrations for type 'experimentalOptimizer|Duplicate registrations for type 'optimizer>
-    - "ImportError: cannot import name <'|>keras<'|>$"
-  replaces: [tensorflow-damaged]
+    - Keras cannot be imported. Check that it is installed
+  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
 
 saved-model-too-new:
   stage: gpu
@@ -261,24 +288,25 @@ tflite-needs-flex-ops:
 code-for-tensorflow-1:
   stage: gpu
   anywhere: true
-  summary: The code was written for TensorFlow 1, and runs on TensorFlow 2, which removed or moved what it uses.
+  summary: >-
+    The code was written for TensorFlow 1, and uses something that the imported TensorFlow lacks. Nearly always that is because it
+    is TensorFlow 2, which removed or moved it.
   fix: >-
     Use `import tensorflow.compat.v1 as tf` and call `tf.disable_v2_behavior()`, or convert the code with tf_upgrade_v2.
     tf.contrib is gone altogether (tf_slim has its slim part), so code that needs it needs TensorFlow 1.15 and Python 3.7. If the
     installed release is already a 1.x, it is too old for this name, or damaged, or hidden by a file of yours named tensorflow.py.
   signs:
-    - "module 'tensorflow' has no attribute '<Session|InteractiveSession|placeholder|contrib|ConfigProto|GPUOptions|GraphDef|GraphKeys|gfile|app|flags|logging|layers|log|Dimension>'"
-    - "module 'tensorflow' has no attribute '<get_default_graph|reset_default_graph|get_variable|variable_scope|set_random_seed|random_normal|random_uniform|truncated_normal|global_variables_initializer|enable_eager_execution|to_float|py_func|python_io|assign|div|Summary|FixedLenFeature|placeholder_with_default|AUTO_REUSE>"
+    - "module 'tensorflow' has no attribute '<Session|InteractiveSession|placeholder|contrib|ConfigProto|GPUOptions|GraphDef|GraphKeys|gfile|app|flags|logging|log|Dimension>'"
+    - "module 'tensorflow' has no attribute '<get_default_graph|reset_default_graph|get_variable|variable_scope|set_random_seed|random_normal|random_uniform|truncated_normal|to_float|py_func|python_io|assign|div|Summary|FixedLenFeature|placeholder_with_default>"
     - "No module named 'tensorflow.<contrib|examples>"
     - "module 'tensorflow<|_core>._api.v2.<train|nn|image|summary>' has no attribute '<AdamOptimizer|GradientDescentOptimizer|Optimizer|Saver|SessionRunHook|rnn_cell|dynamic_rnn|resize_images|resize_bilinear|FileWriter>"
     - tf.placeholder() is not compatible with eager execution
     - tf.gradients is not supported when eager execution is enabled
     - <Attempting to capture an EagerTensor without building a function|The Session graph is empty|'get_session' is not available when using TensorFlow 2|'set_session' is not available when using TensorFlow 2>
-    - "'module' object has no attribute '<get_default_graph|reset_default_graph|placeholder|ConfigProto|InteractiveSession|GraphDef|GraphKeys|variable_scope|get_variable|random_uniform|truncated_normal|set_random_seed|gfile>'"
     - module 'tensorflow<|_core>.compat.v1' has no attribute 'contrib'
     - cannot import name 'contrib' from 'tensorflow
     - should be a function when eager execution is enabled
-    - module 'tensorflow' has no attribute '<trainable_variables|global_variables|get_collection|add_to_collection|sparse_placeholder|to_int32|to_int64|rsqrt|ceil|log1p|check_numerics|decode_raw|read_file|parse_single_example|VarLenFeature|RunOptions|NodeDef|truncated_normal_initializer|initialize_all_variables|VERSION>'
+    - module 'tensorflow' has no attribute '<trainable_variables|get_collection|add_to_collection|sparse_placeholder|to_int32|to_int64|rsqrt|ceil|log1p|check_numerics|decode_raw|read_file|parse_single_example|VarLenFeature|RunOptions|NodeDef|truncated_normal_initializer|initialize_all_variables|VERSION>'
     - <eval is not supported when eager execution is enabled|Input pipelines based on Queues are not supported when eager|Readers are not supported when eager execution>
     - "AttributeError: 'int' object has no attribute 'value'"
     - No module named <contrib|examples.tutorials>
@@ -287,7 +315,9 @@ code-for-tensorflow-2:
   kind_of: tensorflow-api-differs
   stage: gpu
   anywhere: true
-  summary: The installed TensorFlow is a 1.x release, and the code, or a package that it imports, was written for a later one.
+  summary: >-
+    The installed TensorFlow is a 1.x release that lacks a name which the code, or a package that it imports, uses. Usually that
+    was written for a later release.
   fix: >-
     Install the TensorFlow that the project names in its requirements, or the versions of its packages that were made for this
     release.
@@ -327,7 +357,7 @@ companion-version-mismatch:
     Install the version of that package that was released with this TensorFlow, or the TensorFlow that it asks for; `pip check`
     lists the ranges that are not met. If the traceback stays inside TensorFlow, uninstall every tensorflow and tf-nightly
     package, and install one. Check too that no file of yours is named tensorflow.py.
-  replaces: [tensorflow-damaged]
+  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
   signs:
     - "This version of TensorFlow <Probability|Hub|Agents|Datasets> requires TensorFlow"
     - "No module named 'tensorflow.python.<training.tracking|keras|types|eager.polymorphic_function|checkpoint|layers>"
@@ -375,16 +405,16 @@ python-package-mismatch:
     - "<module 'gast' has no attribute|Bad argument number for Name: 3, expecting 4>"
     - <tensorflow|tensorboard|tensorflow-gpu> {version} <requires|has requirement> <scipy|setuptools|tensorflow-estimator|markdown|werkzeug|google-auth|opt-einsum|termcolor> ... <but you have|but you'll have>
 
-import-repeated-after-failure:
-  kind_of: tensorflow-shadowed
+native-module-not-found:
   stage: import
   vague: true
   summary: >-
     Python cannot import TensorFlow's native module. Either it runs inside TensorFlow's source tree, or an earlier import in this
-    session failed and left half of the package behind.
+    session failed and left half of the package behind, or the wheel is for another system or Python.
   fix: >-
     Leave the source tree, start Python or the notebook's kernel again, and give the error of the first import to `tfwheels
-    explain`. On Windows, install the Visual C++ Redistributable, and for an old tensorflow-gpu its CUDA and cuDNN.
+    explain`. On Windows, install the Visual C++ Redistributable, and for an old tensorflow-gpu its CUDA and cuDNN. Otherwise
+    uninstall it, and let pip choose the wheel.
   signs:
     - cannot import name <'|>pywrap_tensorflow
   when:
@@ -434,12 +464,29 @@ code-needs-eager-execution:
     - "OperatorNotAllowedInGraphError:"
     - Using a 'tf.Tensor' as a Python 'bool' is not allowed
 
+project-wants-other-tensorflow:
+  kind_of: tensorflow-api-differs
+  stage: gpu
+  anywhere: true
+  vague: true
+  summary: The program checks TensorFlow's version, and does not accept the installed one.
+  fix: >-
+    Install the release that the message or the project's requirements name, for the Python that runs, or a version of the program
+    that was made for this one.
+  signs:
+    - "Error: <TensorFlow|TF> version must"
+    - Please <upgrade|update> your tensorflow <installation|version> to
+    - "Error: ... requires TensorFlow <version|>{least}"
+    - "Error: ... requires TensorFlow <version|> >="
+    - <Please use TensorFlow version|Unsupported TensorFlow version>
+
 tensorflow-api-differs:
   stage: gpu
   anywhere: true
   vague: true
   summary: >-
-    The code uses a name that the installed TensorFlow or Keras does not have. Most likely it was written for another release.
+    The code uses a name that the installed TensorFlow or Keras does not have. Most likely it was written for another release,
+    older or newer.
   fix: >-
     Install the release that the project names in its requirements, or the one of its time, or update the code. Many names of
     TensorFlow 1 are still there under tf.compat.v1. If every release has that name, a file of yours is named tensorflow.py, or

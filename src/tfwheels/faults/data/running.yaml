@@ -70,6 +70,7 @@ ptxas-too-old:
     - "ptxas fatal : Value 'sm_{arch}<a|>' is not defined for option"
     - ptxas does not support CC {arch}
     - ptxas too old
+    - "Value 'sm_{arch}<a|>' is not defined for option 'gpu-name'"
     - "You are using ptxas {ptxas}, which is older than"
     - Your CUDA software stack is old
     - "Invoking ptxas with version {ptxas}, which corresponds to a CUDA version"
@@ -146,17 +147,31 @@ host-out-of-memory:
   anywhere: true
   summary: The machine's own memory ran out, and not the GPU's.
   fix: >-
-    Use a smaller batch or model, and read the data in batches (tf.data) instead of all at once. If it fails with memory to spare,
-    as an op or another library loads, that library was built with another C++ ABI.
-  replaces: [gpu-out-of-memory]
+    Use a smaller batch or model, and read the data in batches (tf.data) instead of all at once. Or give the machine, the
+    container or the job (Slurm's --mem) more memory; on Windows, a larger paging file helps too.
+  replaces: [process-killed, gpu-out-of-memory]
   signs:
     - "on /job:localhost/replica:0/task:0/device:CPU:0 by allocator <cpu|mklcpu>"
     - "MemoryError: Unable to allocate"
-    - "terminate called after throwing an instance of 'std::bad_alloc'"
     - <The paging file is too small for this operation|session crashed after using all available RAM|Exceeded job memory limit>
     - .dll. Error code 1455
   when:
     - allocation_refused !bazel
+    - killed_for_memory !bazel
+
+allocation-failed:
+  stage: gpu
+  anywhere: true
+  vague: true
+  summary: >-
+    Native code asked for memory that it did not get. Either the machine's memory ran out, or a library was built with another C++
+    ABI than TensorFlow and asked for an absurd size.
+  fix: >-
+    If memory is short, use a smaller batch, model or shuffle buffer. If it fails at once, as an op or another package loads,
+    rebuild that op with TensorFlow's flags and compiler, or change the order of the imports or that package's version.
+  signs:
+    - terminate called after throwing an instance of 'std::bad_alloc'
+    - "MemoryError: std::bad_alloc"
 
 gpu-index-out-of-range:
   stage: gpu
@@ -174,7 +189,6 @@ gpu-index-out-of-range:
     - Some requested devices in 'tf.distribute.Strategy' are not visible
 
 metal-plugin-failed:
-  kind_of: metal-plugin-mismatch
   stage: gpu
   vague: true
   summary: >-
@@ -193,10 +207,10 @@ metal-plugin-failed:
 
 op-has-no-gpu-kernel:
   stage: gpu
-  summary: The program places an op on the GPU, and that op, or that data type, runs only on the CPU.
+  summary: The program places an op on the GPU, and this TensorFlow has no GPU kernel for that op or data type.
   fix: >-
     Turn soft placement on (tf.config.set_soft_device_placement(True), or allow_soft_placement=True in TensorFlow 1), or take the
-    op out of the tf.device block.
+    op out of the tf.device block. If even simple ops fail, this TensorFlow is a build for the CPU, or sees no GPU.
   signs:
     - because no supported kernel for GPU devices is available
     - No unary variant device copy function found
@@ -311,7 +325,9 @@ kernel-too-large-for-gpu:
 gpu-out-of-memory:
   stage: gpu
   summary: The GPU's memory ran out, or another process holds it.
-  fix: Use a smaller batch, look for other processes with `nvidia-smi`, or set TF_FORCE_GPU_ALLOW_GROWTH=true.
+  fix: >-
+    Use a smaller batch, input or model, look for other processes with `nvidia-smi`, or set TF_FORCE_GPU_ALLOW_GROWTH=true (before
+    1.14, the session's gpu_options.allow_growth).
   leads_to: [cudnn-failed]
   signs:
     - OOM when allocating tensor
@@ -329,6 +345,7 @@ gpu-out-of-memory:
     - <Failed to load in-memory CUBIN|Failed to load PTX text|failed to create stream|Failed to create session> ... CUDA_ERROR_OUT_OF_MEMORY
     - Failed to allocate scratch buffer for device
     - "Unexpected CUDA error: out of memory"
+    - Failed copying input tensor from ... CPU:0 to ... GPU:{index} in order to run _E
   warnings:
     - CUDA_ERROR_OUT_OF_MEMORY
     - Allocator (GPU_{index}_bfc) ran out of memory trying to allocate
@@ -434,6 +451,7 @@ gpu-does-not-start:
     - <CUDA runtime implicit initialization on GPU|cudaGetDevice() failed. Status|Failed to get device properties, error code>
     - not supported by XLA service
     - Attempting to fetch value instead of handling error ... <failed to get device attribute|Could not retrieve CUDA device attribute>
+    - failed call to cu<DevicePrimaryCtxRetain|CtxCreate>
 
 xla-compilation-failed:
   stage: gpu
@@ -447,6 +465,7 @@ xla-compilation-failed:
     - "<UNKNOWN|UnknownError>: ... JIT compilation failed"
     - <InternalError|OP_REQUIRES failed> ... <ptxas|nvlink> exited with non-zero error code
     - Generating device code failed
+    - <Failed to compile generated PTX with ptxas|failed to get PTX kernel|Failed to load PTX text as a module>
 
 cudnn-failed:
   stage: gpu
@@ -455,8 +474,10 @@ cudnn-failed:
     cuDNN, cuBLAS or another CUDA library failed. The log does not say why. Usually the GPU's memory is taken, or the version of
     CUDA, cuDNN or the driver is wrong, or the GPU is newer than this TensorFlow's CUDA.
   fix: >-
-    Set TF_FORCE_GPU_ALLOW_GROWTH=true, look for other processes with `nvidia-smi`, and run `tfwheels doctor`. If memory is free,
-    update the driver. From the RTX 30 series on, a GPU needs CUDA 11, and so TensorFlow 2.4 or later.
+    Set TF_FORCE_GPU_ALLOW_GROWTH=true (before 1.14, the session's gpu_options.allow_growth), look for other processes with
+    `nvidia-smi`, and try a smaller batch. If memory is free, install the CUDA and cuDNN that this release was built with
+    (`tfwheels doctor` checks them), update the driver, and delete ~/.nv. From the RTX 30 series on, a GPU needs CUDA 11, and so
+    TensorFlow 2.4 or later.
   on_windows: >-
     Set TF_FORCE_GPU_ALLOW_GROWTH to true, close other programs that `nvidia-smi` lists, and check that CUDA and cuDNN are the
     versions that this release was built with. If they are, update the driver. From the RTX 30 series on, a GPU needs CUDA 11, and
@@ -521,12 +542,13 @@ code-needs-a-gpu:
     - "OpKernel for <'CPU'|CPU> devices compatible with node ... Registered: device='GPU'"
 
 process-killed:
-  kind_of: out-of-memory
   stage: gpu
   anywhere: true
   vague: true
   summary: The process was killed, usually by the kernel for lack of memory.
-  fix: Check `dmesg` for "Out of memory". Use less memory, or give the machine, the container or the job (Slurm's --mem) more.
+  fix: >-
+    Check `dmesg` for "Out of memory". Use less memory, or give the machine, the container or the job (Slurm's --mem) more. Swap
+    helps too.
   on_macos: >-
     Use less memory, as with a smaller batch or dataset, or give the container more.
   on_windows: >-

@@ -20,7 +20,7 @@ evidence that fits several causes:
   - cause: companion-has-no-wheel
     log: |
       ERROR: No matching distribution found for tensorflow-ranking==0.5
-  - cause: wrong-bazel-version
+  - cause: bazel-missing
     says: ["not installed"]
     log: |
       bash: bazel: command not found
@@ -33,20 +33,20 @@ evidence that fits several causes:
   - cause: package-record-damaged
     log: |
       ERROR: Could not install packages due to an OSError: [Errno 2] No such file or directory: 'c:\tensor\six-1.16.0.dist-info\METADATA'
-  - cause: gpu-too-old-for-wheel
+  - cause: gpu-code-missing
     says: ["older or newer"]
     log: |
       InternalError: no kernel image is available for execution on the device
-  - cause: tensorflow-shadowed
+  - cause: native-module-not-found
     says: ["source tree"]
     log: |
       ImportError: No module named _pywrap_tensorflow_internal
 symbols of ops:
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     says: ["no flag helps"]
     log: |
       NotFoundError: ./pad.so: undefined symbol: _ZN10tensorflow7functor3PadIfEclEv
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     says: ["does not export"]
     log: |
       NotFoundError: ./pad.so: undefined symbol: _ZN10tensorflow5GraphC1Ev
@@ -54,11 +54,11 @@ symbols of ops:
     says: ["-dlink"]
     log: |
       NotFoundError: ./pad.so: undefined symbol: __cudaRegisterLinkedBinary_12_pad_cu
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-symbol
     says: ["own libraries"]
     log: |
       NotFoundError: /v/site-packages/tensorflow/contrib/rnn/python/_gru_ops.so: undefined symbol: _ZN10tensorflow3OddE
-  - cause: op-needs-tensorflow-flags
+  - cause: tensorflow-symbol-not-linked
     says: ["libtensorflow_cc"]
     log: |
       main.cc:(.text+0x1a): undefined reference to `tensorflow::NewSession()'
@@ -97,11 +97,11 @@ libcudart alone:
     log: |
       W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file
       I cudart_stub.cc:29] Ignore above cudart dlerror if you do not have a GPU set up on your machine.
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     log: |
       W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file; LD_LIBRARY_PATH: /usr/lib/wsl/lib
       I cudart_stub.cc:29] Ignore above cudart dlerror if you do not have a GPU set up on your machine.
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     log: |
       W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file
       I cudart_stub.cc:29] Ignore above cudart dlerror if you do not have a GPU set up on your machine.

@@ -24,19 +24,19 @@ building:
   - cause: wrong-bazel-version
     log: |
       ERROR: no such package '@@[unknown repo 'local_config_cuda' requested from @@]//': The repository could not be resolved
-  - cause: wrong-bazel-version
+  - cause: bazel-missing
     log: |
       'bazel' is not recognized as an internal or external command,
-  - cause: wrong-bazel-version
+  - cause: bazel-missing
     log: |
       /usr/local/bin/bazel: line 88: /usr/local/lib/bazel/bin/bazel-real: cannot execute binary file: Exec format error
-  - cause: wrong-bazel-version
+  - cause: bazel-option-unknown
     log: |
       ERROR: --host_force_python=py2 :: Unrecognized option: --host_force_python=py2
-  - cause: wrong-bazel-version
+  - cause: bazel-option-unknown
     log: |
       ERROR: --local_resources is deprecated. Please use --local_ram_resources and --local_cpu_resources instead.
-  - cause: wrong-bazel-version
+  - cause: bazel-option-unknown
     log: |
       ERROR: While parsing option --local_resources 2048,.5,1.0: Variable definitions must be in the form of a 'name=value' assignment
   - cause: xcode-missing
@@ -54,7 +54,7 @@ building:
   - cause: bazel-has-no-toolchain
     log: |
       ERROR: While resolving toolchains for target //a:b: No matching toolchains found for types @bazel_tools//tools/cpp:toolchain_type.
-  - cause: pip-target-renamed
+  - cause: wheel-script-not-built
     log: |
       bash: ./bazel-bin/tensorflow/tools/pip_package/build_pip_package: No such file or directory
   - cause: bazel-outside-source-tree
@@ -279,7 +279,7 @@ building:
   - cause: host-compiler-too-new-for-cuda
     log: |
       /usr/include/c++/14/type_traits(3200): error: identifier "__reference_constructs_from_temporary" is undefined
-  - cause: host-compiler-too-new-for-cuda
+  - cause: nvcc-fails-in-cxx-library
     log: |
       /usr/include/c++/11/bits/stl_pair.h(442): error: argument list for class template "std::pair" is missing
   - cause: cuda-does-not-suit-source

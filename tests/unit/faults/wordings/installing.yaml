@@ -43,7 +43,7 @@ installing:
   - cause: pip-too-old
     log: |
       IOError: [Errno 2] No such file or directory: '/tmp/pip-a1B2c3-build/setup.py'
-  - cause: pip-too-old
+  - cause: dependency-does-not-build
     log: |
       Command "python setup.py egg_info" failed with error code 1 in /tmp/pip-build-x1/grpcio/
   - cause: pip-too-old
@@ -121,7 +121,7 @@ installing:
   - cause: wheel-tag-mismatch
     log: |
       ImportError: /v/tensorflow/python/_pywrap_tensorflow_internal.so: invalid ELF header
-  - cause: wheel-tag-mismatch
+  - cause: windows-dll-load-failed
     log: |
       ImportError: DLL load failed: %1 is not a valid Win32 application.
   - cause: libraries-clash
@@ -139,19 +139,19 @@ installing:
   - cause: libraries-clash
     log: |
       [mutex.cc : 452] RAW: Lock blocking 0x600000968138   @
-  - cause: tensorflow-damaged
+  - cause: conda-libraries-mismatch
     log: |
       ImportError: /h/miniconda3/envs/a/lib/libtensorflow_framework.so.2: undefined symbol: _ZTIN6snappy4SinkE
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-part
     log: |
       AttributeError: module '_pywrap_tensorflow_internal' has no attribute 'TFE_DEVICE_PLACEMENT_EXPLICIT_swigconstant'
   - cause: tensorflow-damaged
     log: |
       ImportError: cannot import name 'abs'
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-part
     log: |
       ModuleNotFoundError: No module named 'tensorflow.python.platform'
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-part
     log: |
       ImportError: libtensorflow_cc.so.2: cannot open shared object file: No such file or directory
   - cause: library-cannot-be-mapped
@@ -179,7 +179,7 @@ installing:
   - cause: protobuf-too-old
     log: |
       ImportError: cannot import name symbol_database
-  - cause: protobuf-too-old
+  - cause: protobuf-does-not-load
     log: |
       TypeError: Couldn't build proto file into descriptor pool!
   - cause: protobuf-too-new
@@ -270,10 +270,10 @@ installing:
       > poetry add tensorflow
       File "C:\Users\a\main.py", line 1
       ModuleNotFoundError: No module named 'tensorflow'
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-part
     log: |
       ImportError: cannot import name '_pywrap_utils' from 'tensorflow.python'
-  - cause: tensorflow-shadowed
+  - cause: native-module-not-found
     log: |
       ImportError: cannot import name pywrap_tensorflow
   - cause: c-library-not-found
@@ -292,7 +292,7 @@ installing:
   - cause: custom-op-abi-mismatch
     log: |
       ImportError: /v/site-packages/tensorflow_text/core/libcommon.so: undefined symbol: icu_data
-  - cause: code-for-tensorflow-1
+  - cause: tensorflow-lacks-part
     log: |
       AttributeError: 'module' object has no attribute 'placeholder'
   - cause: requirement-malformed

@@ -2,7 +2,7 @@
 # `reported`: the message is as in public bug reports. `composed`: the log is put together from known messages.
 # `kinds`: composed too, for installers, Windows, ARM, Macs, custom ops and the packages around TensorFlow.
 reported:
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     log: |
       File "/opt/conda/lib/python3.6/imp.py", line 343, in load_dynamic
       ImportError: libcublas.so.9.0: cannot open shared object file: No such file or directory
@@ -14,7 +14,7 @@ reported:
     log: |
       W: TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0a
       LLVM ERROR: PTX version 8.5 does not support target 'sm_120'. Minimum required PTX version is 8.7.
-  - cause: gpu-too-new-for-wheel
+  - cause: gpu-code-missing
     log: |
       W tensorflow/compiler/mlir/tools/kernel_gen/tf_gpu_runtime_wrappers.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'
       'cuLaunchKernel(...)' failed with 'CUDA_ERROR_INVALID_HANDLE'
@@ -52,7 +52,7 @@ reported:
       W0000 00:00:1722036155.242013   95507 gpu_backend_lib.cc:631] libdevice is required by this HLO module but was not found at ./libdevice.10.bc
       error: libdevice not found at ./libdevice.10.bc
       2024-07-26 20:22:35.242597: W tensorflow/core/framework/op_kernel.cc:1828] UNKNOWN: JIT compilation failed.
-  - cause: driver-too-old
+  - cause: driver-insufficient
     log: |
       Failed to initialize CUDA device #1: CUDA driver version is insufficient for CUDA runtime version
   - cause: driver-too-old
@@ -135,7 +135,7 @@ reported:
   - cause: bazel-config-undefined
     log: |
       ERROR: Config value 'download_clang' is not defined in any .rc file
-  - cause: null
+  - cause: bazel-build-failed
     log: |
       Error in fail: tensorflow/core:stream_executor_headers_lib cannot depend on tensorflow/core:lib
       FAILED: Build did NOT complete successfully
@@ -301,7 +301,7 @@ composed:
     log: |
       F tensorflow/core/platform/cpu_feature_guard.cc:38] The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
       Aborted (core dumped)
-  - cause: cpu-lacks-avx
+  - cause: illegal-instruction
     log: |
       Process finished with exit code 132 (interrupted by signal 4: SIGILL)
   - cause: protobuf-too-new
@@ -311,7 +311,7 @@ composed:
     log: |
       I dso_loader.cc:49] Successfully opened dynamic library libcudart.so.11.0
       ImportError: libcudart.so.10.1: cannot open shared object file: No such file or directory
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     log: |
       tensorflow.python.framework.errors_impl.NotFoundError: /env/_ops.so: undefined symbol: _ZN10tensorflow8OpKernel11TraceStringEPNS_15OpKernelContextEb
   - cause: harmless
@@ -327,7 +327,7 @@ composed:
     retry: fewer-jobs
     log: |
       ERROR: /src/tensorflow/core/kernels/BUILD:1:1: Compiling conv_ops.cc failed: (Killed): clang failed: error executing command
-  - cause: out-of-memory
+  - cause: bazel-server-died
     retry: fewer-jobs
     log: |
       Server terminated abruptly (error code: 14, error message: 'Socket closed', log file: '/cache/server/jvm.out')
@@ -398,10 +398,10 @@ composed:
       Compiling tensorflow/core/kernels/sigill_handler_test.cc; 3s local
       test_out_of_memory (OomTest) ... ok
       tensorflow/core/foo.cc:12:3: error: 'bar' was not declared in this scope
-  - cause: null
+  - cause: module-not-found
     log: |
       ModuleNotFoundError: No module named 'pandas'
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     log: |
       | NVIDIA-SMI 535.54.03   Driver Version: 535.54.03   CUDA Version: 12.2 |
       W dso_loader.cc:60] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file
@@ -526,7 +526,7 @@ kinds:
 
         Preparing metadata (setup.py) ... error
       error: metadata-generation-failed
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     says: ["cudart64_110.dll", "to PATH"]
     log: |
       2022-03-01 10:00:00.000000: W tensorflow/stream_executor/platform/default/dso_loader.cc:64] Could not load dynamic library 'cudart64_110.dll'; dlerror: cudart64_110.dll not found
@@ -726,7 +726,7 @@ kinds:
   - cause: code-needs-a-gpu
     log: |
       InvalidArgumentError: Default MaxPoolingOp only supports NHWC on device type CPU
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     log: |
       ImportError: /v/horovod/tensorflow/mpi_lib.so: undefined symbol: _ZN10tensorflow6StatusC1ENS_5error4CodeE
   - cause: custom-op-does-not-load
@@ -777,13 +777,13 @@ kinds:
     log: |
       PhysicalDevice(name='/physical_device:XLA_GPU:0', device_type='XLA_GPU')]
       Num GPUs: 0
-  - cause: op-needs-tensorflow-flags
+  - cause: tensorflow-symbol-not-linked
     says: [dynamic_lookup]
     log: |
       Undefined symbols for architecture x86_64:
         "tensorflow::DEVICE_CPU", referenced from:
       ld: symbol(s) not found, while linking op.dylib
-  - cause: op-header-moved
+  - cause: tensorflow-header-not-found
     log: |
       op.h:21:49: fatal error: tensorflow/core/lib/core/threadpool.h: No such file or directory
   - cause: compiler-crashed
@@ -794,7 +794,7 @@ kinds:
       ImportError: No module named protobuf
       Error importing tensorflow.  Unless you are using bazel,
       you should not try to import tensorflow from its source directory;
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     says: [to PATH]
     log: |
       ImportError: Could not find 'cudart64_100.dll'. TensorFlow requires that this DLL be installed in a directory
@@ -811,7 +811,7 @@ kinds:
   - cause: xla-compilation-failed
     log: |
       UnknownError: JIT compilation failed. [Op:Sqrt]
-  - cause: cpu-lacks-avx
+  - cause: illegal-instruction
     says: [Intel Mac, Rosetta]
     log: |
       Python 3.6.8 [GCC 4.2.1 Compatible Apple LLVM 6.0] on darwin
@@ -819,7 +819,7 @@ kinds:
   - cause: custom-op-does-not-load
     log: |
       NotFoundError: /v/librasterise.so: undefined symbol: glNamedBufferData
-  - cause: op-header-moved
+  - cause: tensorflow-header-not-found
     log: |
       ops/knn.cu:4:61: fatal error: third_party/eigen3/unsupported/Eigen/CXX11/Tensor: No such file or directory
   - cause: wrong-bazel-version

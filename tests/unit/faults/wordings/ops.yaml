@@ -12,16 +12,16 @@ ops:
   - cause: op-needs-tensorflow-flags
     log: |
       tensorflow/core/framework/op.h: No such file or directory
-  - cause: op-needs-tensorflow-flags
+  - cause: tensorflow-symbol-not-linked
     log: |
       ld.lld: error: undefined symbol: tensorflow::Tensor::Tensor()
-  - cause: op-needs-tensorflow-flags
+  - cause: tensorflow-symbol-not-linked
     log: |
       op.obj : error LNK2019: unresolved external symbol "public: __cdecl tensorflow::OpKernel::OpKernel(void)"
-  - cause: op-header-moved
+  - cause: tensorflow-header-not-found
     log: |
       op.cu:3:10: fatal error: Eigen/Core: No such file or directory
-  - cause: op-header-moved
+  - cause: tensorflow-header-not-found
     log: |
       op.cc(3): fatal error C1083: Cannot open include file: 'absl/strings/string_view.h': No such file or directory
   - cause: op-needs-cuda-library
@@ -59,7 +59,7 @@ ops:
   - cause: op-needs-nvcc-flags
     log: |
       op.cc:50:20: error: invalid use of incomplete type 'const struct Eigen::GpuDevice'
-  - cause: op-needs-nvcc-flags
+  - cause: nvcc-command-malformed
     log: |
       nvcc fatal   : redefinition of argument 'std'
   - cause: nvcc-missing
@@ -74,20 +74,20 @@ ops:
   - cause: custom-op-cuda-mismatch
     log: |
       ImportError: /v/nms/gpu_nms.so: undefined symbol: __cudaPopCallConfiguration
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     log: |
       NotFoundError: dlopen(/v/tensorflow_text/_ops.so, 6): Library not loaded: @rpath/libtensorflow_framework.1.dylib
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-symbol-undefined
     log: |
       NotFoundError: dlopen(/v/op.so, 0x0006): symbol not found in flat namespace '__ZN10tensorflow8OpKernel11TraceStringE'
   - cause: custom-op-abi-mismatch
     log: |
       UserWarning: You are currently using TensorFlow 2.3.0 and trying to load a custom op (custom_ops/image/_image_ops.so).
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-does-not-work
     log: |
       >>> module = tf.load_op_library('./zero_out.so')
       Segmentation fault (core dumped)
-  - cause: custom-op-abi-mismatch
+  - cause: custom-op-does-not-work
     log: |
       AttributeError: module '5c1f0aa3b2d94e7781c06d2f3a4b5c6d' has no attribute 'zero_out'
   - cause: op-loaded-twice

@@ -28,7 +28,7 @@ running:
   - cause: driver-no-permission
     log: |
       nvidia-container-cli: initialization error: nvml error: insufficient permissions: unknown.
-  - cause: driver-library-mismatch
+  - cause: driver-part-not-found
     log: |
       ImportError: libnvidia-fatbinaryloader.so.384.90: cannot open shared object file: No such file or directory
   - cause: driver-missing
@@ -51,7 +51,7 @@ running:
   - cause: cudnn-version-mismatch
     log: |
       Could not locate cublasLt64_12.dll. Please make sure it is in your library path!
-  - cause: cudnn-missing
+  - cause: cudnn-part-does-not-load
     log: |
       Could not load library cudnn_ops_infer64_8.dll. Error code 126
   - cause: tensorrt-mismatch

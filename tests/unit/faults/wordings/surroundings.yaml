@@ -66,7 +66,7 @@ models:
   - cause: keras-3-unsupported
     log: |
       ValueError: A KerasTensor is symbolic: it's a placeholder for a shape an a dtype.
-  - cause: model-from-other-python
+  - cause: bytecode-unreadable
     log: |
       ValueError: bad marshal data (unknown type code)
   - cause: model-file-damaged
@@ -132,7 +132,7 @@ installs_and_imports:
     log: |
       ModuleNotFoundError: No module named 'distutils'
       error: metadata-generation-failed
-  - cause: protobuf-too-old
+  - cause: protobuf-does-not-load
     log: |
       from google.protobuf.pyext import _message
       TypeError: bases must be types
@@ -155,7 +155,7 @@ installs_and_imports:
     says: ["Alpine"]
     log: |
       ImportError: Error loading shared library ld-linux-x86-64.so.2: No such file or directory
-  - cause: wheel-tag-mismatch
+  - cause: image-for-other-processor
     says: ["arm64 image"]
     log: |
       qemu: uncaught target signal 6 (Aborted) - core dumped
@@ -219,7 +219,7 @@ gpus:
     says: ["IOMMU"]
     log: |
       DMAR: [DMA Write] Request device [3b:00.0] fault addr f0000000
-  - cause: metal-plugin-mismatch
+  - cause: metal-plugin-failed
     says: ["rule the plugin out"]
     log: |
       Metal device set to: Apple M2
@@ -246,7 +246,7 @@ builds:
     log: |
       CMake Error: Could NOT find Tensorflow (missing: Tensorflow_LIBRARIES)
 drivers_and_scripts:
-  - cause: tensorflow-damaged
+  - cause: tensorflow-lacks-symbol
     log: |
       ImportError: /env/tensorflow/python/_pywrap_tfe.so: undefined symbol: _ZN4absl3OddE
   - cause: companion-version-mismatch
