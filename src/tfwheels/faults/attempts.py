@@ -106,6 +106,8 @@ class _History:
         passed = _stages_passed(seen, findings)
         gpu_fault = any(causes()[finding.cause].stage in GPU_SETUP_STAGES for finding in findings)
         error, until = _unexplained_error(seen, findings), "package" if "bazel" in seen else "gpu"
+        if error and _stopped_for_another_reason(error, seen, findings):
+            placed.insert(0, (causes()["exception-unrelated-to-gpu"].finding({}), error))
         if not (error or findings or "gpu_listed" in seen) and (no_gpu := seen.first("no_gpu_listed")):
             error, until = no_gpu.place, "libraries"
         if success := _success(seen):
@@ -197,6 +199,13 @@ def _unexplained_error(seen: Observed, findings: list[Finding]) -> LogLine | Non
     if exception and stages <= set(GPU_SETUP_STAGES) and not _ABOUT_THE_GPU.search(exception.text):
         return exception  # the program went on without the GPU, and then died of something else
     return None
+
+
+def _stopped_for_another_reason(error: LogLine, seen: Observed, findings: list[Finding]) -> bool:
+    """Whether a fault that only keeps the program off the GPU would be named first, above its exception."""
+    exceptions = [one.place for one in seen.sightings(ERROR) if one.fields["form"] == "exception"]
+    blames_the_gpu = bool(findings) and causes()[findings[0].cause].stage in GPU_SETUP_STAGES
+    return blames_the_gpu and error in exceptions and not _ABOUT_THE_GPU.search(error.text)
 
 
 def _success(seen: Observed) -> Success | None:

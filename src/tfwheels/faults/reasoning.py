@@ -102,6 +102,8 @@ def _driver_faults(seen: Observed) -> Iterator[Verdict]:
         yield "wsl-libcuda-not-on-path" if "wsl" in seen else "driver-link-missing", unversioned, {}
     no_driver = missing.get(sonames.DRIVER) or seen.first("no_libcuda", "no_kernel_driver")
     trouble = no_driver or seen.first("no_device", "gave_up", "no-cuda-runtime", "no_gpu_listed")
+    if too_old := seen.first("driver-insufficient"):
+        yield from _driver_versions(seen, too_old)
     if not trouble or "gpu_listed" in seen:
         return
     yield from _driver_versions(seen, trouble)

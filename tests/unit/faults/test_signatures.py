@@ -133,7 +133,7 @@ def test_a_fault_is_found_wherever_a_block_ends():
 
 
 def test_the_table_is_whole():
-    names = {*causes(), *(sign.name for sign in all_signs()), "windows", "macos", "docker_run"}
+    names = {*causes(), *(sign.name for sign in all_signs()), "windows", "macos", "docker_run", "error"}
     for cause in causes().values():
         assert cause.stage in BUILD_STAGES + RUN_STAGES
         assert {*cause.leads_to, cause.kind_of or cause.id} <= causes().keys()

@@ -50,7 +50,7 @@ ERRORS = [
     "*** Received signal 11 ***",
     "After this the training hangs for good.",
 ]
-ONLY_KINDS = ("process-crashed", "bazel-build-failed")
+ONLY_KINDS = ("process-crashed", "bazel-build-failed", "code-does-not-compile")
 NO_ERRORS = [
     "10/10 - 1s - loss: 0.3 - mean_absolute_error: 0.21",
     "Validation error: 1.2%",
@@ -99,7 +99,7 @@ def test_a_missing_driver_is_not_blamed_for_a_later_exception():
     explanation = explain_lines(
         ["E driver.cc:1] failed call to cuInit: UNKNOWN ERROR (303)", "KeyError: 'label'"]
     )
-    assert explanation.findings[0].cause == "driver-missing"
+    assert [one.cause for one in explanation.findings] == ["exception-unrelated-to-gpu", "driver-missing"]
     assert explanation.unexplained.evidence == "KeyError: 'label'"
 
 

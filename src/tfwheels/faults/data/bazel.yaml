@@ -138,15 +138,16 @@ bazel-option-unknown:
 
 xcode-missing:
   stage: configure
-  summary: Bazel finds no working Xcode, or remembers one that has since been updated.
+  summary: Bazel finds no working Xcode, or not the SDK that it was told to use, or remembers one that has since been updated.
   fix: >-
     Install the full Xcode, choose it with `xcode-select -s /Applications/Xcode.app/Contents/Developer`, accept its license
-    (`xcodebuild -license`), and run `bazel clean --expunge`.
+    (`xcodebuild -license`), and run `bazel clean --expunge`. Drop any --macos_sdk_version.
   replaces: [bazel-has-no-toolchain]
   signs:
     - Xcode version must be specified to use an Apple CROSSTOOL
     - "<xcrun|xcodebuild|xcode-select>: error: <invalid active developer path|SDK '|tool 'xcodebuild' requires Xcode>"
     - does not contain a toolchain for cpu 'darwin_arm64'
+    - "<xcrun: error: unable to lookup item|Could not determine Xcode version at all|xcrun failed with code>"
 
 bazel-has-no-toolchain:
   stage: configure
@@ -160,6 +161,7 @@ bazel-has-no-toolchain:
     - <No toolchain found for cpu|No default_toolchain found for cpu|does not contain a toolchain for cpu>
     - No matching toolchains found for types ... cpp:toolchain_type
     - Inconsistent crosstool configuration
+    - no toolchain corresponding to ' ... found for cpu
 
 pip-target-renamed:
   stage: fetch

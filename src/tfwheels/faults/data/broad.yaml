@@ -54,7 +54,13 @@ source-does-not-link:
   fix: >-
     Leave any conda environment, use one compiler and linker of the versions that the release was tested with, drop extra ABI and
     linker flags, and run `bazel clean --expunge`. A target of your own must list in its deps the libraries that define the
-    missing symbols.
+    missing symbols. With a glibc before 2.17, add -lrt.
+  on_windows: >-
+    Use the Visual Studio and the Bazel that the release was tested with, and its last patch, and run `bazel clean --expunge`.
+    Some targets, and --config=mkl, do not link on Windows in some releases: leave them out, or build under WSL2.
+  on_macos: >-
+    Use another version of Xcode (the linker of 14.0 to 14.2 has a bug that 14.3 mends), leave any conda environment, drop extra
+    linker flags, and run `bazel clean --expunge`.
   when:
     - linker_error bazel !built
 
@@ -129,9 +135,34 @@ cmake-build-failed:
     for them, or the compiler is not the one that their README names, or a dependency was not downloaded.
   fix: >-
     Start from the first error. Use a release tag, a clean build folder and the 64-bit tools that the README names, and download
-    the dependencies again. Full TensorFlow builds with CMake or make only up to about 1.10; later ones need Bazel.
+    the dependencies again. Full TensorFlow builds with CMake or make only up to about 1.10; later ones need Bazel. For TensorFlow
+    Lite, CMake has replaced the Makefile.
   when:
     - cmake_build_failed !built
+
+code-does-not-compile:
+  stage: compile
+  broad: true
+  summary: >-
+    The compiler rejects the code or a flag. With TensorFlow's headers, that is most often because the code is for another
+    release, or the compiler, its C++ standard or the CUDA is not the one that this release was built with.
+  fix: >-
+    Start from the first error. Use the TensorFlow, the compiler and the CUDA that the project names. For a custom op, pass the
+    flags of tf.sysconfig.get_compile_flags(), and check the script's include paths.
+  when:
+    - compiler_error|compiler_refuses !built !pip_failed !package_did_not_build
+
+code-does-not-link:
+  stage: compile
+  broad: true
+  summary: >-
+    The linker does not find a library or a function. A library is not installed or not named, or comes before the objects that
+    need it, or was built with another C++ ABI.
+  fix: >-
+    Name each library after the objects, with -L for its folder. `nm -D` tells which library has a function. Build all parts with
+    one compiler and one C++ ABI.
+  when:
+    - linker_error !built !pip_failed !package_did_not_build
 
 package-does-not-build:
   stage: install
@@ -139,7 +170,8 @@ package-does-not-build:
   summary: pip found no wheel of a package for this Python and platform, so it tried to build one, and that failed.
   fix: >-
     Upgrade pip and setuptools. Then use a Python, or a version of that package, for which its page on PyPI lists wheels, or
-    install the compiler and the headers that the lines above ask for.
+    install the compiler and the headers that the lines above ask for. A package with TensorFlow ops needs a compiler as new as
+    TensorFlow's own.
   when:
     - package_did_not_build !installed
 
@@ -226,7 +258,8 @@ environment-does-not-import:
   fix: >-
     See which package the traceback ends in: if it is a file of yours, rename it, and otherwise install the version that `pip
     check` asks for. A new environment with only TensorFlow in it, on a Python that the release supports, rules the rest out. If
-    it crashes without a traceback, import NumPy and the other compiled packages first, or last.
+    it crashes without a traceback, import NumPy and the other compiled packages first, or last. Do not start Python inside
+    TensorFlow's source tree.
   when:
     - import_failed|import_crashed !gpu_listed !trained
 
@@ -267,7 +300,8 @@ name-not-in-package:
     See which package the message names, and install the version of it that the project's requirements or `pip check` ask for, or
     upgrade the package that uses it. If the message names a file of yours, rename that.
   when:
-    - name_not_importable !bazel
+    - name_not_importable !bazel !import_error !native_module_missing !native-module-not-found !dll_load_failed
+      !numpy-abi-mismatch !protobuf-too-new !companion-version-mismatch !python-package-mismatch !custom-op-abi-mismatch
 
 module-not-found:
   stage: gpu
@@ -280,7 +314,7 @@ module-not-found:
     Install its package with that very Python (`python -m pip install`), in the version that the project names. For a module of
     the project, run its build step, and start from its root folder or add that to PYTHONPATH.
   when:
-    - no_module !bazel
+    - no_module !bazel !import_error !native_module_missing !native-module-not-found !dll_load_failed
 
 gpu-kernel-failed:
   stage: gpu
@@ -317,7 +351,8 @@ cuda-call-failed:
     Check that `nvidia-smi` works and shows the GPU free, update the driver, and restart. Use the CUDA and cuDNN that this release
     was built with, and try a smaller batch with TF_FORCE_GPU_ALLOW_GROWTH set to true.
   when:
-    - cuda_error !trained !no_libcuda !no_device !no_kernel_driver !driver-library-mismatch !driver-stub-loaded !driver-insufficient
+    - cuda_error !trained !gpu-out-of-memory !pinned-memory-exhausted
+      !no_libcuda !no_device !no_kernel_driver !driver-library-mismatch !driver-stub-loaded !driver-insufficient
 
 op-cannot-be-placed:
   stage: gpu
@@ -337,7 +372,7 @@ resource-exhausted:
   summary: TensorFlow ran out of something, nearly always the GPU's or the machine's memory.
   fix: Use a smaller batch, input or model, and look for other processes that hold memory (`nvidia-smi`).
   when:
-    - resource_exhausted
+    - resource_exhausted !gpu-out-of-memory
 
 input-does-not-fit:
   stage: gpu
@@ -363,7 +398,8 @@ internal-check-failed:
     Look at the shapes and values that reach the op whose file the message names, empty ones too. Try a later TensorFlow, and
     rebuild custom ops for it. If it passes on the CPU, check the versions of CUDA and cuDNN.
   when:
-    - check_failed
+    - check_failed !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient
+      !cupti-missing !libdevice-not-found !ptxas-missing !gpu-out-of-memory
 
 container-toolkit-failed:
   stage: driver
@@ -428,3 +464,39 @@ process-crashed:
     upgrade NumPy, and import it before TensorFlow.
   when:
     - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
+
+input-file-not-found:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: TensorFlow does not find a file that the program names.
+  fix: >-
+    Check the path in the message, from the folder in which the program runs; on Windows, write it with forward slashes. If the
+    message has no path, a flag or a setting that should hold one is empty.
+  when:
+    - file_not_found
+
+exception-inside-tensorflow:
+  stage: gpu
+  broad: true
+  summary: >-
+    A call into TensorFlow, Keras or a package that goes with them raised an exception whose cause is not known. Most often the
+    code or one of the packages is for another release, or the code passes data that the call does not take, or this release has a
+    bug.
+  fix: >-
+    Read the traceback's last line, and the last call in your own code. Install the versions of TensorFlow, Keras and NumPy that
+    the project names, in a new environment. If it names none, try a release of its time, and then a later one.
+  when:
+    - tensorflow_frame error !bazel !libdevice-not-found !gpu-out-of-memory
+      !numpy-abi-mismatch !protobuf-too-new !companion-version-mismatch !python-package-mismatch !custom-op-abi-mismatch
+
+exception-unrelated-to-gpu:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    The program stopped with an exception whose cause is not known. It had gone on without the GPU, so the messages about the
+    driver and CUDA are probably not the reason.
+  fix: >-
+    Read the traceback's last line, and check the program's input, and that TensorFlow and the packages beside it are the versions
+    that it was written for. The other findings matter only if you want the GPU.

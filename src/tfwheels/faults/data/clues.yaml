@@ -87,6 +87,7 @@ facts:
     - "<.dylib|on darwin|/opt/homebrew/|/Library/Frameworks/|/private/var/|mach-o|Metal device set to>"
     - "/Users/{user:word}/<miniforge|miniconda|anaconda|opt/anaconda|mambaforge|Library|.pyenv>"
     - "<Downloading|Using cached> ... -macosx_1"
+    - "ld: malformed trie"
   linux_program:
     - "</home/|/usr/local/cuda|/usr/lib/x86_64|GNU/Linux|on linux|cannot open shared object|LD_LIBRARY_PATH>"
     - "<Ubuntu 18|Ubuntu 2|CentOS 7|Debian 1|local_xla/xla/stream_executor/cuda>"
@@ -163,6 +164,8 @@ symptoms:
     - Could not load library {library:lib}. Error code 126
   gave_up:
     - Cannot dlopen <some GPU|all CUDA> libraries
+  gpus_skipped:
+    - Skipping registering GPU devices
   no_libcuda:
     - was unable to find libcuda.so DSO
     - "cuInit: ... UNKNOWN ERROR (<303|-1>)"
@@ -247,6 +250,8 @@ symptoms:
     - DLL load failed
     - "No module named '_pywrap_tensorflow<_internal|>'"
     - "<[WinError 126]|[WinError 1114]|[WinError 193]>"
+  dll_start_failed:
+    - "DLL load failed: A dynamic link library (DLL) initialization routine failed"
   native_module_missing:
     - No module named <'|'_|_|>pywrap_tensorflow
   other_dll_failed:
@@ -258,6 +263,7 @@ symptoms:
     - "error: <'|><tensorflow|absl|unsupported/Eigen|google/protobuf>/ ... <: No such file|' file not found>"
     - "error: <'|><Eigen/|third_party/|tsl/|xla/> ... <: No such file|' file not found>"
     - "Cannot open include file: '<tensorflow|absl|unsupported/Eigen|google/protobuf|Eigen>/"
+    - "fatal error: <'|>tensorflow/<cc|c|core|lite>/"
   old_cxx_error:
     - "error: '<std::|><string_view|optional|variant|is_same_v|enable_if_t|index_sequence|make_unique|in_place|conjunction|any|void_t>' <is not a member of 'std'|in namespace 'std' does not name|has not been declared>"
     - "error: no <template|member|type> named '<string_view|optional|variant|is_same_v|enable_if_t|in_place_t>' in namespace 'std'"
@@ -290,8 +296,9 @@ symptoms:
   own_library_lacks_symbol:
     - "<_pywrap_tensorflow_internal|libtensorflow_cc|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z"
     - "/_pywrap_{module:word}.so: undefined symbol: _Z"
+    - "dlopen( ... _pywrap_tensorflow_internal.so, ... Symbol not found: __Z<N|NK><10tensorflow|3tsl|3xla>"
   own_tensorflow_file:
-    - tensorflow.py', line {row}, in <module> import tensorflow
+    - "</|'>tensorflow.py', line {row}, in <module> import tensorflow"
     - <python|python3> tensorflow.py
     - File '<|./>tensorflow/<|python/>__init__.py', line
     - /tensorflow/tensorflow/<|python/>__init__.py', line
@@ -323,6 +330,8 @@ symptoms:
   heap_corrupted:
     - "<free(): invalid|double free or corruption|free(): double free|munmap_chunk(): invalid pointer|malloc(): memory corruption|malloc(): corrupted|malloc(): invalid|malloc(): unaligned|realloc(): invalid|corrupted size vs. prev_size|corrupted double-linked list|Attempt to free invalid pointer|pointer being freed was not allocated>"
     - <exit code|ExitCode:> <-1073740940|3221226356>
+  driver_in_backtrace:
+    - in cuInit () from
   kernel_died:
     - <appears to have died|kernel died|kernel crashed>
     - <session crashed|session has crashed|Runtime died>
@@ -340,6 +349,7 @@ symptoms:
     - "Intel MKL FATAL ERROR: Cannot load"
     - Importing the numpy C-extensions failed
     - The procedure entry point ... could not be located
+    - dlopen( ... no suitable image found
   no_module:
     - "Error: No module named <'|>{module:word}"
   tool_not_found:
@@ -392,7 +402,7 @@ progress:
     - "<Starting local|Extracting> Bazel"
     - "INFO: <Analyzed|Analysed|Found 1 target|Reading rc options|Elapsed time|Options provided>"
     - "<Executing genrule|compilation of rule>"
-    - "<bazel|bazelisk> build"
+    - "<bazel|bazelisk> <build|test -|test //|run -|run //>"
     - "Target //"
     - /_bazel_
     - "/BUILD<|.bazel>:{row}:"
@@ -400,6 +410,7 @@ progress:
     - actions running
     - <bazel-out/|crosstool_wrapper_driver_is_not_gcc|Linking of rule|error loading package|Analysis of target>
     - "ERROR: ... <no such package '|no such target '>"
+    - "ld: malformed trie"
   tensorflow_1_session:
     - "Device mapping:"
   asks_for_gpus:
@@ -415,6 +426,8 @@ progress:
     - "NotFoundError: ... .so"
   op_checks_its_kernel:
     - cudaCheckError<()|> failed
+  loads_horovod:
+    - horovod/tensorflow/mpi_lib
   importing:
     - "<import tensorflow|Failed to load the native TensorFlow runtime|pywrap_tensorflow>"
     - "site-packages</|>tensorflow</|>__init__.py"
@@ -458,6 +471,7 @@ progress:
   compiler_refuses:
     - "<gcc|g++|clang|clang++|cc1plus>: <fatal |>error:"
     - "nvcc fatal :"
+    - "error: unrecognized command<-| >line option"
   tensorflow_source_error:
     - "<tensorflow|external|xla|tsl>/ ... /{file:word}<.h|.cc|.c|.inc|.cpp>:{row}:{column}: <fatal |>error:"
     - "<tensorflow|external|xla|tsl>/ ... /{file:word}<.h|.cc|.c|.inc|.cpp>({row}): <fatal |>error"
@@ -477,6 +491,8 @@ progress:
     - "<ld returned 1 exit status|linker command failed with exit code|fatal error LNK1|ld.lld: error:|undefined reference to '>"
     - "<Linking of rule '|: Linking> ... <failed (Exit|failed: (Exit>"
     - symbol(s) not found for architecture
+    - "<ld|ld.gold|ld.bfd>: <error: |>cannot find -l"
+    - "ld: malformed trie"
   generator_failed:
     - "Executing genrule ... <failed (Exit|failed: (Exit|failed: bash>"
   packaging_failed:
@@ -507,6 +523,8 @@ progress:
     - "ERROR: ... bazel-out/"
   package_did_not_build:
     - <Failed building wheel for|metadata-generation-failed|Getting requirements to build wheel did not run successfully|python setup.py egg_info' failed with error code>
+    - "CalledProcessError: Command '['cmake', '--build'"
+    - "error: command ' ... <gcc|g++|clang|cl.exe>' failed with exit"
   dependency_not_offered:
     - <No matching distribution found for|satisfies the requirement> ... (from tensorflow
     - satisfies the requirement <keras|numpy|h5py|protobuf|grpcio|ml-dtypes|ml_dtypes|absl-py>
@@ -520,6 +538,7 @@ progress:
     - -packages</|>tensorflow<|_core></|>python</|><pywrap_tensorflow|__init__>.py<', line|in>
     - "-packages</|>tensorflow<|_core></|><init|**init**>.py', line"
     - "-packages</|><keras|tf_keras|tensorflow_addons|tensorflow_text|tensorflow_hub|tensorflow_probability|tensorflow_datasets></|>__init__.py"
+    - Error importing tensorflow. Unless you are using bazel
   import_crashed:
     - "import tensorflow<| as tf><|'> <Segmentation fault|Aborted|Bus error|Floating point exception|zsh: segmentation fault|zsh: abort|free(): invalid pointer>"
   pip_crashed:
@@ -528,6 +547,11 @@ progress:
     - <bin/pip|bin/pip3>', line {row}, in
     - Storing debug log for failure in
     - "-packages</|>pip</|><_internal|_vendor|req> ... .py', line"
+  conda_solved:
+    - "Solving environment: done"
+    - "Executing transaction:"
+  conda_retries:
+    - "Solving environment: failed"
   pip_failed:
     - Could not install packages due to an <OSError|EnvironmentError>
     - "ERROR: Command errored out with exit status"
@@ -546,6 +570,14 @@ progress:
   call_refused:
     - <CUDNN_STATUS_BAD_PARAM|CUDNN_STATUS_NOT_SUPPORTED|CUBLAS_STATUS_NOT_SUPPORTED|CUBLAS_STATUS_INVALID_VALUE|invalid configuration argument>
     - "Check failed: status == CUDNN_STATUS_SUCCESS (<3|9> vs. 0)"
+  tensorflow_frame:
+    - "-packages</|><tensorflow|tensorflow_core></|>python ... .py', line"
+    - "-packages</|><keras|tf_keras></|><src|engine|layers|backend> ... .py', line"
+    - "-packages</|><tensorflow|tensorflow_core|keras></|> ... .py in <module>"
+    - "-packages</|><tensorflow_datasets|tensorflow_hub|tensorflow_addons|tensorflow_probability|tensorflow_estimator|tensorboard></|> ... .py', line"
+  file_not_found:
+    - "NotFoundError: ... <; No such file or directory|The system cannot find the file specified|The system cannot find the path specified>"
+    - NewRandomAccessFile failed to Create/Open
   resource_exhausted:
     - <ResourceExhaustedError|RESOURCE_EXHAUSTED:|Resource exhausted:>
   input_refused:

@@ -124,9 +124,11 @@ workers-cannot-connect:
   summary: The workers of a distributed run do not reach each other, or one of them cannot listen on its port.
   fix: >-
     Give every worker the same cluster in TF_CONFIG, each with its own index and a free port that the others can reach, and unset
-    http_proxy and https_proxy for them. If one worker died, read its log first.
+    http_proxy and https_proxy for them. If one worker died, read its log first. For "OS Error" in TensorFlow 1, set
+    GRPC_POLL_STRATEGY to poll.
   signs:
     - Could not start gRPC server
     - "<UnavailableError|UNAVAILABLE>: <failed to connect to all addresses|Socket closed|OS Error|Connect Failed>"
+    - "Unavailable: <OS Error|Stream removed|Socket closed|Connect Failed|Connection reset by peer>"
   warnings:
     - CreateSession still waiting for response from worker

@@ -207,6 +207,7 @@ cuda-too-new-for-source:
   signs:
     - "Unknown option '<-|>-bin2c-path'"
     - Repository command failed Expected even number of arguments
+    - __CUDACC_VER__ is no longer supported
 
 cuda-does-not-suit-source:
   stage: compile
@@ -264,6 +265,7 @@ clang-too-new:
     - "error: argument unused during compilation: '--cuda-path"
     - "version script assignment of ... failed: symbol not defined"
     - "zutil.h:{row}:{column}: note: expanded from macro 'fdopen'"
+    - defining a type within 'offsetof' is a Clang extension
 
 glibc-too-new-for-source:
   stage: compile
@@ -479,6 +481,18 @@ compiler-crashed:
   when:
     - exit_4 !compiler_error
 
+linker-crashed:
+  stage: compile
+  vague: true
+  summary: >-
+    Microsoft's linker stopped with an internal error. That is a bug in an old Visual Studio, or a library that was built with
+    another one, as MKL's was.
+  fix: >-
+    Update Visual Studio, and use its 64-bit tools. With --config=mkl, pass --linkopt=/FORCE:MULTIPLE and put MKL's DLLs on PATH,
+    or build without it.
+  signs:
+    - "<fatal error LNK1000|(Exit 1000): link.exe failed>"
+
 bazel-cannot-load-rules:
   kind_of: wrong-bazel-version
   stage: configure
@@ -495,3 +509,4 @@ bazel-cannot-load-rules:
     - no such <package|target> '<@|@@>bazel_tools//
     - no such attribute '{name:word}' in '{rule:word}' rule
     - <Extension file '|Extension '> ... .bzl' has errors
+    - type 'repository_ctx' has no method

@@ -26,6 +26,16 @@ conda-cache-damaged:
   signs:
     - <CondaVerificationError|InvalidArchiveError|ChecksumMismatchError>
 
+archive-damaged:
+  kind_of: download-failed
+  stage: fetch
+  summary: Bazel cannot unpack an archive that it downloaded. Usually the download was cut short, or is a proxy's error page.
+  fix: >-
+    Run `bazel clean --expunge`, check the network and the free space, and build again. Or fetch the file by hand, and pass its
+    folder with --distdir.
+  signs:
+    - Error extracting ... <Unexpected end of ZLIB input stream|not in GZIP format|Truncated TAR archive|Input is not in the .gz format|zip END header not found>
+
 checksum-mismatch:
   stage: fetch
   summary: >-

@@ -412,8 +412,6 @@ driver-too-old:
     Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
   leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
   replaces: [driver-insufficient]
-  when:
-    - driver-insufficient driver
   signs:
     - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
     - PTX was compiled with an unsupported toolchain
@@ -421,12 +419,14 @@ driver-too-old:
     - API call is not supported in the installed CUDA driver
   warnings:  # cuDNN's guess, printed also when memory is short
     - "Possibly insufficient driver version: {driver}"
+  when:
+    - driver-insufficient driver<525 !tf !container !docker_run
 
 driver-insufficient:
   stage: driver
   summary: >-
-    CUDA[[ {cuda}]] finds no NVIDIA driver that is new enough for it. Usually the driver is older than this CUDA. It says the same
-    where it reaches no driver at all, as on a machine or in a container without a GPU.
+    CUDA[[ {cuda}]] finds no NVIDIA driver that is new enough for it. Usually the driver[[ ({driver})]] is older than this CUDA.
+    It says the same where it reaches no driver at all, as on a machine or in a container without a GPU.
   fix: >-
     If `nvidia-smi` works, upgrade the driver[[ to {least_driver} or later]], or use a TensorFlow, or with conda a cudatoolkit, of
     an older CUDA (`tfwheels pick` checks it). If it fails, install the driver and reboot, or start the container with --gpus all.

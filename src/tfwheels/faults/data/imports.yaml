@@ -6,7 +6,9 @@ frozen-program-lacks-module:
   fix: >-
     Upgrade pyinstaller and pyinstaller-hooks-contrib, and pack it again with --clean. If a part is still missing, pass
     --collect-all with its package's name.
-  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, tensorflow-missing, companion-missing, companion-version-mismatch, python-package-mismatch]
+  replaces:
+    [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, tensorflow-missing, companion-missing,
+     companion-version-mismatch, python-package-mismatch]
   when:
     - no_module|op_file_missing frozen_program
 
@@ -22,7 +24,7 @@ tensorflow-shadowed:
     - "'tensorflow' is not a package"
     - <Could not import tensorflow. Do not import|cannot import name 'build_info'>
   when:
-    - own_tensorflow_file tensorflow-lacks-part|code-for-tensorflow-1|tensorflow-api-differs|native-module-not-found|native_module_missing|no_module !bazel
+    - own_tensorflow_file tensorflow-lacks-part|code-for-tensorflow-1|tensorflow-api-differs|native-module-not-found|native_module_missing !bazel
 
 windows-runtime-missing:
   stage: import
@@ -58,8 +60,8 @@ windows-library-of-other-width:
 windows-dll-load-failed:
   stage: import
   summary: >-
-    Windows cannot load TensorFlow's native library, and does not say why. Usually the Visual C++ runtime is missing or too old;
-    or the processor lacks AVX, or an old tensorflow-gpu lacks its CUDA.
+    Windows cannot load TensorFlow's native library, or one that it needs, and does not say why. Usually the Visual C++ runtime is
+    missing or too old; or the processor lacks AVX, or an old tensorflow-gpu lacks its CUDA.
   fix: >-
     Install the newest Microsoft Visual C++ Redistributable for x64. "Initialization routine failed" also comes from an older
     msvcp140.dll that Anaconda or a package such as PyQt loaded first (import TensorFlow before them), and from a processor
@@ -67,7 +69,9 @@ windows-dll-load-failed:
     remains, use a Python that this release supports, in a new environment; with TensorFlow 1.12 or older, take protobuf 3.6.0
     instead of 3.6.1.
   vague: true
-  when: [dll_load_failed importing windows !other_dll_failed]
+  when:
+    - dll_load_failed importing windows !other_dll_failed
+    - dll_start_failed !other_dll_failed
   signs:
     - DLL load failed while importing _pywrap_
 
@@ -203,6 +207,21 @@ c-library-not-found:
   signs:
     - "<error while loading shared libraries: libtensorflow|Cannot find TensorFlow native library for OS|no jnitensorflow in java.library.path|no tensorflow_jni in java.library.path>"
 
+node-binding-missing:
+  stage: import
+  vague: true
+  summary: >-
+    Node.js does not find or cannot load the native part of tfjs-node. No binary was downloaded for this Node.js and platform, or
+    on Windows tensorflow.dll is not beside it.
+  fix: >-
+    Use a Node.js of that tfjs-node's time, and run `npm rebuild @tensorflow/tfjs-node --build-addon-from-source`. On Windows,
+    copy tensorflow.dll from the package's deps\lib into the folder of tfjs_binding.node. @tensorflow/tfjs needs no native part.
+  signs:
+    - (tfjs_binding.node) can not be found
+    - specified module could not be found. ... tfjs_binding.node
+    - ERR_DLOPEN_FAILED ... tfjs-node
+    - tfjs-node ... ... ERR_DLOPEN_FAILED
+
 image-for-other-processor:
   stage: import
   vague: true
@@ -268,6 +287,19 @@ pyarrow-clashes-on-macos:
   fix: Install TensorFlow 2.19, or another version of pyarrow than 21, or uninstall pyarrow.
   signs:
     - "<RAW: Lock blocking|system_error: mutex lock failed: Invalid argument>"
+
+driver-crashed:
+  stage: import
+  anywhere: true
+  vague: true
+  summary: >-
+    The process crashed inside the NVIDIA driver's library, while that started. That is usually a bug in this version of the
+    driver, or a mix of two drivers' files.
+  fix: >-
+    Install another version of the driver, and restart. Under WSL2, do that in Windows, and remove any Linux driver from the
+    distribution.
+  when:
+    - crashed|heap_corrupted driver_in_backtrace
 
 crash-beside-triton:
   kind_of: crash-beside-pytorch
@@ -399,12 +431,13 @@ tensorflow-lacks-part:
 cpu-lacks-avx:
   stage: import
   summary: >-
-    The wheel uses [[{feature}||instructions (AVX, in official wheels)]] that this processor, or this virtual machine, does not
-    have.
+    The wheel uses [[{feature}||instructions (AVX, in official wheels)]] that this processor, or this virtual machine or emulator,
+    does not have.
   fix: >-
     Use a wheel built without them: `tfwheels pick` finds one, and `tfwheels build --cpu noavx` makes one. 1.5 is the last
     official release without AVX. In a virtual machine, pass the host's CPU type through. If `grep -c avx2 /proc/cpuinfo` gives 0
-    and the release is 2.4.0, take 2.4.1. On a Mac with Apple silicon, use an arm64 Python instead of one for Intel.
+    and the release is 2.4.0, take 2.4.1. On a Mac with Apple silicon, use an arm64 Python instead of one for Intel. In Docker
+    there, use an arm64 image.
   on_macos: >-
     On Apple silicon, this is a Python for Intel running under Rosetta, which has no AVX: use an arm64 Python (Miniforge
     has one) and TensorFlow 2.13 or later. On an Intel Mac, use a TensorFlow that was built for that processor, such as

@@ -273,11 +273,13 @@ wheel-tag-mismatch:
     the same, and a manylinux tag needs that glibc and a recent pip. If uv chose an old release, ask for a newer one by number, or
     pin a Python that it supports (`uv python pin`).
   on_macos: >-
-    Run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that `pip
-    debug --verbose` lists: the same Python, operating system and processor, and 64 bits.
+    Upgrade pip, and run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that
+    `pip debug --verbose` lists: [[Python {wheel_python}||the same Python]], the same processor (arm64 or x86_64), and no newer
+    macOS than Python reports; for an old Python on macOS 11, set SYSTEM_VERSION_COMPAT to 0.
   on_windows: >-
-    Run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that `pip
-    debug --verbose` lists: the same Python, operating system and processor, and 64 bits.
+    Upgrade pip, and run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that
+    `pip debug --verbose` lists: [[Python {wheel_python}||the same Python]], in 64 bits, on the same operating system and
+    processor.
   leads_to: [tensorflow-missing]
   signs:
     - "-cp{python_tag}-...whl is not a supported wheel on this platform"
@@ -470,6 +472,20 @@ requirement-not-met:
   warnings:
     - <but you have|but you'll have> {package:word} which is incompatible
 
+conda-finds-no-solution:
+  kind_of: dependency-conflict
+  stage: install
+  vague: true
+  severity: warning
+  summary: >-
+    conda finds no set of versions that has both TensorFlow and what the environment holds, and keeps searching. Usually the
+    environment's Python is too new, or it is `base`, with many packages.
+  fix: >-
+    Make a new environment with a Python that this TensorFlow supports, and install it there, with pip or from conda-forge. A
+    current conda or mamba solves much faster.
+  when:
+    - conda_retries !conda_solved !dependency-conflict
+
 dependency-conflict:
   stage: install
   summary: No set of versions satisfies both TensorFlow and the other packages, or the Python, that were asked for.
@@ -489,7 +505,6 @@ dependency-conflict:
     - "requires a different Python:"
   warnings:
     - You might need to provide the dependency resolver with stricter constraints
-    - "Solving environment: failed"
     - pip is looking at multiple versions of tensorflow ... This could take a while
 
 conda-package-not-found:
@@ -508,7 +523,8 @@ dependency-does-not-build:
     A package that TensorFlow needs has no wheel for this Python and platform, so pip tried to compile it, and that failed.
   fix: >-
     Upgrade pip and setuptools, and use a Python from the time of that TensorFlow release, for which the wheels exist. Or install
-    the package with conda, or its build dependencies (for h5py: pkg-config and HDF5's headers), and try again.
+    the package with conda or apt, or its build dependencies (for h5py: pkg-config, HDF5's headers and, for the old ones, a Cython
+    before 3), and try again.
   signs:
     - "<Failed building wheel for|Could not build wheels for|Failed to build> <'|><h5py|grpcio|numpy|scipy|ml-dtypes|ml_dtypes|wrapt|dm-tree|optree>"
     - "Building wheel for <h5py|grpcio|numpy> (<setup.py|pyproject.toml|PEP 517>): finished with status 'error'"
@@ -519,6 +535,7 @@ dependency-does-not-build:
     - "<hdf5.h: No such file|'hdf5.h' file not found|Unable to load dependency HDF5|xlocale.h: No such file|no lapack/blas resources found>"
     - "AttributeError: <|'build_ext' object has no attribute '>cython_sources"
     - Command 'python setup.py egg_info' failed ... /<grpcio|numpy|h5py|protobuf|absl-py|scipy>/
+    - "Error compiling Cython file: ... ... <h5py|numpy|grpc>/"
 
 install-out-of-memory:
   kind_of: out-of-memory

@@ -331,6 +331,7 @@ custom-op-does-not-work:
     built with (GCC 4.8 up to 1.14). If it still crashes, look for the fault in the op itself, with gdb.
   when:
     - crashed op_loading !trained
+    - crashed loads_horovod !trained
   signs:
     - "AttributeError: module '{start:hex}{rest:word}' has no attribute"
     - load_op_library( ... 'module' object has no attribute

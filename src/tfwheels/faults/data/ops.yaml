@@ -184,11 +184,16 @@ horovod-not-built:
   summary: >-
     Horovod's ops for TensorFlow were not built. It compiles them when it is installed, against the TensorFlow of that moment.
   fix: >-
-    Install TensorFlow, CMake, a C++ compiler and MPI first. Then uninstall horovod, and install it with HOROVOD_WITH_TENSORFLOW=1
-    set and pip's --no-cache-dir, which shows any error of the build. Do not import it from its source folder.
+    Install TensorFlow, CMake, MPI and a C++ compiler that suits this TensorFlow first: g++ 4.8 or 4.9 up to 1.14, 7 or later
+    after it, and 8 or later from 2.10 on. Then uninstall horovod, and install it with HOROVOD_WITH_TENSORFLOW=1 set and pip's
+    --no-cache-dir, which shows any error of the build. Do not import it from its source folder.
   vague: true
   signs:
     - <Extension horovod.tensorflow has not been built|Failed building wheel for horovod>
+    - None of TensorFlow, PyTorch<,|> <or MXNet|> plugins were built
+    - <Neither TensorFlow nor PyTorch plugins were built|Could not find compiler compatible with this TensorFlow installation>
+    - Running setup.py <bdist_wheel|install> for horovod ... error
+    - Command errored out ... /horovod/setup.py
 
 nvcc-missing:
   stage: compile
@@ -216,5 +221,6 @@ tensorflow-header-not-found:
   fix: >-
     Look for it in tf.sysconfig.get_include(). If it is there, pass the flags of tf.sysconfig.get_compile_flags(). If not, compile
     against the release that the op was written for. A header that no wheel holds needs the source tree of the same release on the
-    include path.
+    include path. The .pb.h files and those in cc/ops are generated: add Bazel's bazel-bin or bazel-genfiles folder, and the
+    include folder of TensorFlow's own protobuf.
   when: [tensorflow_header_not_found !bazel]

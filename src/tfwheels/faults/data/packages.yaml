@@ -82,8 +82,8 @@ protobuf-does-not-load:
   stage: import
   vague: true
   summary: >-
-    The installed protobuf does not work with TensorFlow's generated code. It is of another version than the code is for, or mixed
-    from two installations, or two packages register the same file with it.
+    The installed protobuf does not work with TensorFlow's generated code. It is of another version than the code is for, or
+    missing, or mixed from two installations, or two packages register the same file with it.
   fix: >-
     Uninstall protobuf until no copy is left (conda's and the system's too), and install the version that `pip check` or the
     release's requirements name: 3.20 suits 2.0 to 2.11, and 3.6.0 suits 1.12 on Windows. If it remains, set
@@ -98,6 +98,8 @@ protobuf-does-not-load:
     - <cannot import name 'descriptor' from 'google.protobuf'|No module named 'google.protobuf.internal>
     - "_message.MessageMeta): AttributeError"
     - cannot import name <'|>_message<'|>$
+    - No module named <protobuf|google.protobuf|'google.protobuf'>$
+    - "Parameter to <MergeFrom|CopyFrom>() must be instance of same class: expected tensorflow."
 
 setuptools-missing:
   kind_of: python-package-mismatch
@@ -276,6 +278,7 @@ code-for-older-keras:
     - "'<Adam|SGD|RMSprop|AdamW>' object has no attribute '<_decayed_lr|get_gradients|minimize|_hyper>'"
     - The optimizer cannot recognize variable
     - "'<Adam|SGD|RMSprop>' object has no attribute 'build'"
+    - Tensor conversion requested dtype int32 for Tensor with dtype float32 ... embedding
 
 tflite-needs-flex-ops:
   stage: gpu
@@ -369,6 +372,7 @@ companion-version-mismatch:
     - cannot import name ... from '<tensorflow_estimator|tensorboard>
     - <Duplicate plugins for name|This version of TensorFlow Addons requires>
     - cannot import name 'tf2'
+    - "Invalid name: Addons"
   warnings:
     - Tensorflow Addons supports using Python ops for all Tensorflow versions
     - <requires|has requirement> tensorflow ... <but you have|but you'll have> tensorflow
@@ -400,6 +404,7 @@ python-package-mismatch:
     - h5py ... DLL load failed while importing <_errors|h5>
     - type object 'NewBase' has no attribute 'is_abstract'
     - register_loader_type(importlib_bootstrap.SourceFileLoader
+    - "DistributionNotFound: The ' ... is required by <tensorflow|tensorboard>"
   warnings:
     - "tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> <typing|keras|tensorboard|ml|gast|h5py|grpcio|absl|six|wrapt|flatbuffers> ... <but you have|but you'll have>"
     - "<module 'gast' has no attribute|Bad argument number for Name: 3, expecting 4>"
@@ -448,6 +453,22 @@ standard-module-shadowed:
   signs:
     - cannot import name '<randbits|Random|SystemRandom>' from '<secrets|random>'
     - module '<random|numbers|copy|logging|code|signal|token|tokenize|string|select|platform|queue|html|email|json>' has no attribute '<Integral|Number|Random|copy|deepcopy|getLogger|InteractiveConsole|SIGINT|Name|open|ascii_letters|system|Queue>'
+
+variable-not-initialized:
+  stage: gpu
+  anywhere: true
+  vague: true
+  summary: >-
+    A variable or a tensor is used in a session that does not hold its value. The initializer did not run after the variable was
+    made, or the model is used in another session, graph or thread than it was loaded in.
+  fix: >-
+    Run the global and the local variables' initializers after the graph is complete. With Keras on TensorFlow 1, keep the session
+    and the graph in which the model was loaded, and enter both in each thread. If the code is not yours, use the release that it
+    was written for.
+  signs:
+    - Attempting to use uninitialized value
+    - This could mean that the variable <was uninitialized|has been deleted or was uninitialized>
+    - is not an element of this graph
 
 code-needs-eager-execution:
   stage: gpu

@@ -368,7 +368,8 @@ cupti-missing:
   summary: The profiler cannot load [[{library}||CUPTI]]. Nothing else needs it.
   fix: To profile, add the toolkit's extras/CUPTI/lib64 to LD_LIBRARY_PATH.
   on_windows: >-
-    To profile, add the toolkit's extras\CUPTI\lib64 to PATH.
+    To profile, add the toolkit's extras\CUPTI\lib64 to PATH. Python from the Microsoft Store does not search PATH for DLLs: use
+    the one from python.org.
   replaces: [native-module-does-not-load]
   signs:
     - CUPTI could not be loaded or symbol could not be found
@@ -389,11 +390,14 @@ gpu-libraries-not-found:
   summary: TensorFlow cannot load a CUDA library, so it leaves the GPU unused. The log does not say which.
   fix: >-
     `tfwheels doctor` names it, as does TF_CPP_VMODULE=dso_loader=1. `tfwheels install` installs them all, as does `pip install
-    "tensorflow[and-cuda]"` from 2.14 on; if you did that, run `eval "$(tfwheels env)"`.
+    "tensorflow[and-cuda]"` from 2.14 on; if you did that, run `eval "$(tfwheels env)"`. On a machine without an NVIDIA GPU,
+    ignore this.
   on_windows: >-
     Install the CUDA and cuDNN of this release (11.2 and 8.1, for TensorFlow 2.5 to 2.10), and add their bin folders to
     PATH. Later releases use the GPU only under WSL2.
-  when: [no_gpu_listed only_xla_gpu !gpu_listed]
+  when:
+    - no_gpu_listed only_xla_gpu !gpu_listed
+    - gpus_skipped !gave_up !dso_missing !gpu_listed
 
 windows-process-aborted:
   stage: gpu

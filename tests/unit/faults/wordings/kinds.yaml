@@ -149,3 +149,147 @@ further wordings:
   - cause: ptxas-too-old
     log: |
       Value 'sm_86' is not defined for option 'gpu-name'
+imports and runs that have several causes:
+  - cause: protobuf-does-not-load
+    log: |
+      ImportError: No module named protobuf
+  - cause: python-package-mismatch
+    log: |
+      pkg_resources.DistributionNotFound: The 'wrapt' distribution was not found and is required by tensorflow
+  - cause: companion-version-mismatch
+    log: |
+      InvalidArgumentError: Invalid name: Addons>Gelu (Did you use CamelCase?)
+  - cause: windows-dll-load-failed
+    says: ["AVX"]
+    log: |
+      ImportError: DLL load failed: A dynamic link library (DLL) initialization routine failed.
+  - cause: tensorflow-lacks-symbol
+    log: |
+      ImportError: dlopen(/v/_pywrap_tensorflow_internal.so, 6): Symbol not found: __ZN10tensorflow3OddE
+  - cause: environment-does-not-import
+    says: ["source tree"]
+    log: |
+      Error importing tensorflow.  Unless you are using bazel,
+  - cause: gpu-libraries-not-found
+    log: |
+      Skipping registering GPU devices...
+  - cause: driver-crashed
+    log: |
+      free(): double free detected in tcache 2
+      #11 0x7f in cuInit () from /usr/lib/wsl/lib/libcuda.so.1
+  - cause: variable-not-initialized
+    log: |
+      FailedPreconditionError: Attempting to use uninitialized value dense/kernel
+  - cause: input-file-not-found
+    log: |
+      NotFoundError: data/labels.pbtxt; No such file or directory
+  - cause: exception-inside-tensorflow
+    log: |
+      File "/v/site-packages/tensorflow/python/util/compat.py", line 9, in as_bytes
+      TypeError: odd
+builds outside the known causes:
+  - cause: xcode-missing
+    log: |
+      xcrun: error: unable to lookup item 'Path' in SDK 'macosx12.5'
+  - cause: bazel-has-no-toolchain
+    log: |
+      no toolchain corresponding to 'local_linux' found for cpu 'k8'
+  - cause: cuda-too-new-for-source
+    log: |
+      common_functions.h:64:24: error: token "__CUDACC_VER__ is no longer supported." is not valid
+  - cause: download-failed
+    says: ["unpack"]
+    log: |
+      java.io.IOException: Error extracting /b/a.tar.gz to /b: Unexpected end of ZLIB input stream
+  - cause: source-does-not-link
+    says: ["14.3"]
+    log: |
+      ld: malformed trie, node past end file 'a.so'
+  - cause: code-does-not-compile
+    log: |
+      pool.cc:9:3: error: 'odd' was not declared in this scope
+  - cause: code-does-not-link
+    log: |
+      /usr/bin/ld: cannot find -lodd
+what a general finding must not hide:
+  - cause: cuda-library-not-found
+    log: |
+      ImportError: libcublas.so.9.0: cannot open shared object file
+      ImportError: cannot import name 'pywrap_tensorflow'
+  - cause: cuda-library-not-found
+    log: |
+      ImportError: libcublas.so.9.0: cannot open shared object file
+      ImportError: No module named '_pywrap_tensorflow_internal'
+  - cause: cudnn-missing
+    log: |
+      Couldn't open CUDA library libcudnn.so.5. LD_LIBRARY_PATH:
+      F cuda_dnn.cc:221] Check failed: s.ok() odd
+      Aborted (core dumped)
+  - cause: null
+    log: |
+      Solving environment: failed with initial frozen solve. Retrying with flexible solve.
+      Solving environment: done
+Horovod, workers and Microsoft's linker:
+  - cause: horovod-not-built
+    says: ["g++"]
+    log: |
+      error: None of TensorFlow, PyTorch, or MXNet plugins were built. See errors above.
+  - cause: custom-op-does-not-work
+    log: |
+      Segmentation fault (11)
+      [ 1] /v/horovod/tensorflow/mpi_lib.so(+0x1a)
+  - cause: package-does-not-build
+    log: |
+      error: command '/usr/bin/gcc' failed with exit status 1
+  - cause: workers-cannot-connect
+    log: |
+      E master.cc:269] Master init: Unavailable: OS Error
+  - cause: linker-crashed
+    log: |
+      a.lib : fatal error LNK1000: Internal error during CImplib::EmitThunk
+  - cause: tensorflow-header-not-found
+    says: ["generated"]
+    log: |
+      standard_ops.h:19:41: fatal error: tensorflow/cc/ops/array_ops.h:
+  - cause: clang-too-new
+    log: |
+      defining a type within 'offsetof' is a Clang extension
+  - cause: code-for-older-keras
+    log: |
+      ValueError: Tensor conversion requested dtype int32 for Tensor with dtype float32: 'embedding_1/random_uniform:0'
+warnings that account for an error:
+  - cause: cupti-missing
+    log: |
+      Couldn't open CUDA library libcupti.so. LD_LIBRARY_PATH:
+      F cupti_wrapper.cc:59] Check failed: odd
+  - cause: gpu-out-of-memory
+    log: |
+      E cuda_driver.cc:1] failed to allocate 3G from device: CUDA_ERROR_OUT_OF_MEMORY: out of memory
+  - cause: driver-insufficient
+    says: ["(550.54)"]
+    log: |
+      | NVIDIA-SMI 550.54   Driver Version: 550.54 |
+      TensorFlow version: 2.10.0
+      CUDA driver version is insufficient for CUDA runtime version
+names that only end in tensorflow.py, Node.js and Cython:
+  - cause: tensorflow-missing
+    log: |
+      File "/h/hello_tensorflow.py", line 1, in <module>
+          import tensorflow as tf
+      ModuleNotFoundError: No module named 'tensorflow'
+  - cause: code-for-tensorflow-1
+    log: |
+      File "/h/use_tensorflow.py", line 1, in <module>
+          import tensorflow.contrib
+      ModuleNotFoundError: No module named 'tensorflow.contrib'
+  - cause: node-binding-missing
+    log: |
+      Error: The Node.js native addon module (tfjs_binding.node) can not be found at path: /a
+  - cause: wrong-bazel-version
+    log: |
+      ERROR: no such package '@a//': type 'repository_ctx' has no method patch()
+  - cause: dependency-does-not-build
+    says: ["Cython"]
+    log: |
+      Error compiling Cython file:
+      h5py/h5t.pxd:12:22: Expected an identifier

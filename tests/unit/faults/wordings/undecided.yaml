@@ -51,6 +51,7 @@ the driver:
   - cause: driver-too-old
     log: |
       | NVIDIA-SMI 390.48   Driver Version: 390.48 |
+      TensorFlow version: 2.10.0
       Status: CUDA driver version is insufficient for CUDA runtime version
   - cause: driver-link-missing
     log: |
