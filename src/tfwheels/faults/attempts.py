@@ -49,6 +49,8 @@ _SUCCESSES: dict[str, Literal["gpu-found", "built", "installed"]] = {
     "installed": "installed",
 }
 _ABOUT_THE_GPU = re.compile(rb"(?i)cuda|dnn|blas|gpu|nvidia|libcu|device|traceback|\.dll|\.so\b")
+# Signs that the program did not go on without its GPU: the import failed, or the program looked for one.
+_STOPS_WITHOUT_A_GPU = ("import_error", "native_module_missing", "dll_load_failed", "no_gpu_listed")
 _MOST_REMEMBERED = 1000
 
 
@@ -203,6 +205,8 @@ def _unexplained_error(seen: Observed, findings: list[Finding]) -> LogLine | Non
 
 def _stopped_for_another_reason(error: LogLine, seen: Observed, findings: list[Finding]) -> bool:
     """Whether a fault that only keeps the program off the GPU would be named first, above its exception."""
+    if seen.first(*_STOPS_WITHOUT_A_GPU):
+        return False
     exceptions = [one.place for one in seen.sightings(ERROR) if one.fields["form"] == "exception"]
     blames_the_gpu = bool(findings) and causes()[findings[0].cause].stage in GPU_SETUP_STAGES
     return blames_the_gpu and error in exceptions and not _ABOUT_THE_GPU.search(error.text)

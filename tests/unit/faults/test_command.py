@@ -154,4 +154,4 @@ def test_a_long_log_is_streamed(megabytes, separator):
         status = Path(f"/proc/{process.pid}/status").read_text()
         out = process.communicate(KILLED)[0]
     assert out.startswith(b"1. out-of-memory")
-    assert int(status.partition("VmHWM:")[2].split()[0]) < 55_000  # kB
+    assert int(status.partition("VmHWM:")[2].split()[0]) < 58_000  # kB

@@ -177,14 +177,14 @@ def output_of(*command):
         ('#include "third_party/gpus/cuda/include/cuda_fp16.h"', "-c", "op-needs-cuda-headers"),
         ('#include "tensorflow/core/util/cuda_kernel_helper.h"', "-c", "op-header-moved"),
         ("#include <string_view>\nstd::string_view text;", "-c -std=c++11", "cxx-standard-too-old"),
-        ("int main() { return odd; }", "-c", None),
+        ("int main() { return odd; }", "-c", "code-does-not-compile"),
     ],
 )
 def test_the_real_compiler(source, flags, cause):
     Path("op.cc").write_text(source + "\n")
     explanation = output_of(tool("g++"), "op.cc", *flags.split())
-    assert [one.cause for one in explanation.findings] == [cause] * bool(cause)
-    assert bool(explanation.unexplained) == (cause is None)
+    assert [one.cause for one in explanation.findings] == [cause]
+    assert bool(explanation.unexplained) == causes()[cause].broad
 
 
 @pytest.mark.parametrize("installer", ["pip", "uv"])
