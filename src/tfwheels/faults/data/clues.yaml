@@ -124,8 +124,8 @@ facts:
     - "Python3<6|7|8|9|10|11|12|13|14>-32"
     - "<Downloading|Using cached> ... -win32.whl"
     - "('32bit', '"
-  emulated:
-    - "<qemu: uncaught target signal|does not match the detected host platform (linux/arm64>"
+  emulated_on_arm:
+    - does not match the detected host platform (linux/arm64
   stubs_folder:
     - /lib64/stubs
   blackwell_named:

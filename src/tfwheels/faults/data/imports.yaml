@@ -84,7 +84,7 @@ mac-wheel-for-other-processor:
     Use an arm64 Python (`python -c "import platform; print(platform.machine())"` must say arm64; Miniforge has one), and install
     TensorFlow 2.13 or later into a new environment. In Docker, use an arm64 image. If the message names another package's
     library, install that package again without pip's cache.
-  when: [illegal-instruction|cpu-lacks-avx apple_silicon|emulated]
+  when: [illegal-instruction|cpu-lacks-avx apple_silicon|emulated_on_arm]
   replaces: [cpu-lacks-avx, illegal-instruction]
   signs:
     - "mach-o<, but wrong| file, but is an incompatible> architecture"
@@ -465,7 +465,7 @@ illegal-instruction:
     `uname -m` tells which. On x86-64, if `grep -c avx /proc/cpuinfo` gives 0, use a wheel built without AVX (`tfwheels pick`
     finds one, and `tfwheels build --cpu noavx` makes one), or TensorFlow 1.5, or pass the host's CPU type to the virtual machine.
     2.4.0 needs AVX2 too: take 2.4.1. Do not build with -march=native for another machine. On Apple silicon, use an arm64 Python.
-    On an ARM board, set OPENBLAS_CORETYPE=ARMV8, or install another NumPy than 1.19.5.
+    On an ARM board, set OPENBLAS_CORETYPE=ARMV8, or install another NumPy than 1.19.5. In Docker on ARM, use an arm64 image.
   on_windows: >-
     Use a processor with AVX, or a TensorFlow that was built without it, such as conda's or 1.5. In a virtual machine, pass the
     host's CPU type through.
@@ -481,6 +481,7 @@ illegal-instruction:
     - <Ungültiger Maschinenbefehl|Instruction non permise|Instrucción ilegal|Instrução ilegal|非法指令>
     - <exit code|exited with code|exit status|exited with status|non-zero code:|exit code:> 132
     - trap invalid opcode
+    - uncaught target signal 4 (
 
 library-cannot-be-mapped:
   stage: import

@@ -762,10 +762,6 @@ kinds:
   - cause: pip-too-old
     log: |
       Running setup.py egg_info for package from file:///tmp/tensorflow-0.7.1-cp27-none-linux_x86_64.whl
-  - cause: mac-wheel-for-other-processor
-    log: |
-      F cpu_feature_guard.cc:37] The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
-      qemu: uncaught target signal 6 (Aborted) - core dumped
   - cause: tensorflow-api-differs
     log: |
       AttributeError: module 'tensorflow' has no attribute 'python'

@@ -109,3 +109,14 @@ memory and bytecode:
     log: |
       File "generic_utils.py", line 9, in func_load
       ValueError: bad marshal data (unknown type code)
+an emulator, which need not run on a Mac:
+  - cause: illegal-instruction
+    says: ["arm64 image"]
+    log: |
+      qemu: uncaught target signal 4 (Illegal instruction) - core dumped
+      bash: line 1: 7 Illegal instruction     python -c "import tensorflow"
+  - cause: cpu-lacks-avx
+    says: ["arm64 image"]
+    log: |
+      The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
+      qemu: uncaught target signal 6 (Aborted) - core dumped
