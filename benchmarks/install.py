@@ -55,15 +55,23 @@ def plain_pip():
         )
 
 
+def record_in(folder):
+    """Also prints the CPU time of ptxas. Its work is always the same, so that shows a machine that drifts."""
+    record = json.loads(next(folder.rglob("*.whl.json")).read_text())
+    if seconds := record["made_with"].get("ptxas_cpu_seconds"):
+        print(f"  ptxas: {seconds} s of CPU, in {record['timings']['compile']} s", file=sys.stderr)
+    return record
+
+
 def ptxas_alone():
     with new_environment() as (folder, timed):
         timed(*TFWHEELS, "build", "--tf", VERSION, "--cc", "12.0", "--method", "repack")
-        return json.loads(next(folder.glob("dist/*.whl.json")).read_text())["timings"]["compile"]
+        return record_in(folder / "dist")["timings"]["compile"]
 
 
 def ours(cc):
     """The seconds of the first run, and the median of five more, which have nothing to do."""
-    with new_environment() as (_, timed):
+    with new_environment() as (folder, timed):
         command = (
             *TFWHEELS,
             "install",
@@ -75,7 +83,9 @@ def ours(cc):
             "repack",
             "--no-check",
         )
-        return timed(*command), statistics.median(timed(*command) for _ in range(5))
+        first = timed(*command)
+        record_in(folder / "cache/wheels")
+        return first, statistics.median(timed(*command) for _ in range(5))
 
 
 def main():

@@ -25,7 +25,7 @@ from typing import Literal
 from packaging.utils import canonicalize_name
 
 from tfwheels.cache import cache_dir
-from tfwheels.compat.versions import numbers
+from tfwheels.compat.versions import minor_of, numbers
 from tfwheels.errors import JobError, MachineError, TfwheelsError
 from tfwheels.host import processes
 from tfwheels.host.installer_failures import FETCH_FAILURE, InstallerFailure, read_failure
@@ -36,7 +36,7 @@ from tfwheels.redact import without_secrets
 Action = Literal["install", "uninstall", "download"]
 
 OUR_PIP = (sys.executable, "-m", "pip")
-_PIP_WITH_ISAL = Path(__file__).parent / "payload" / "pip_with_isal.py"
+_QUICK_PIP = Path(__file__).parent / "payload" / "quick_pip.py"
 _LINES_KEPT = 200
 PROGRESS_LINE = re.compile(r"Progress ([0-9]+) of ([0-9]+)")
 _FIRST_PIP_WITH_RAW_PROGRESS = (24, 1)
@@ -112,10 +112,22 @@ def resolve(python: Interpreter, words: Sequence[str], variables: Mapping[str, s
     ]
 
 
+def quickened(python: Interpreter, command: Sequence[str]) -> list[str]:
+    """A command of the environment's own pip, made quicker for gigabytes of wheels. Others stay as they are.
+
+    It gets ISA-L to inflate with, and an old pip is replaced by ours for this one run.
+    """
+    if list(command[:3]) != list(_pip_for(python, own=True)) or not python.has_pip:
+        return list(command)
+    names = ("isal", "pip") if _is_lent_our_pip(python) else ("isal",)
+    lent = {name: spec.origin for name in names if (spec := importlib.util.find_spec(name))}
+    return [command[0], str(_QUICK_PIP), json.dumps(lent), *command[3:]]
+
+
 def progress_bar(python: Interpreter | None) -> str:
-    """The `--progress-bar` for an environment's pip, or for ours: lines that we can read, or else none."""
-    is_able = _pip_version(python if python and python.has_pip else None) >= _FIRST_PIP_WITH_RAW_PROGRESS
-    return "raw" if is_able else "off"
+    """The `--progress-bar` for a `quickened` command, or for our pip: lines that we can read, or none."""
+    own = python if python and python.has_pip and not _is_lent_our_pip(python) else None
+    return "raw" if _pip_version(own) >= _FIRST_PIP_WITH_RAW_PROGRESS else "off"
 
 
 def pip_line(python: Interpreter, action: Action, *words: str) -> str:
@@ -126,7 +138,7 @@ def pip_line(python: Interpreter, action: Action, *words: str) -> str:
 def install(python: Interpreter, words: Sequence[str], reporter: Reporter) -> None:
     """Install for a Python. `words` are requirements and pip's options. Raises InstallError."""
     reporter.note(f"Installing for {python.path}")
-    change_environment(pip_command(python, "install", *words), reporter)
+    change_environment(quickened(python, pip_command(python, "install", *words)), reporter)
 
 
 def uninstall(python: Interpreter, names: Sequence[str], reporter: Reporter) -> None:
@@ -165,7 +177,7 @@ def in_background(
 
     agreed = {"PIP_YES": "1", "CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true"}
     variables = {**agreed, "PIP_PROGRESS_BAR": "off", **conda_mirror(os.environ), **variables}
-    with _started(_unpacking_faster(command), on_line, variables) as wait:
+    with _started(command, on_line, variables) as wait:
         try:
             yield
             failure = wait()
@@ -217,12 +229,10 @@ def conda_command(python: Interpreter, *packages: str) -> list[str]:
     return [program, "install", "-p", str(python.prefix), "-c", "conda-forge", *packages]
 
 
-def _unpacking_faster(command: Sequence[str]) -> Sequence[str]:
-    """If the command is a Python's own `pip install`, the same with our quicker inflater."""
-    isal = importlib.util.find_spec("isal")
-    if list(command[1:4]) != ["-m", "pip", "install"] or not isal or not isal.origin:
-        return command
-    return [command[0], str(_PIP_WITH_ISAL), isal.origin, *command[3:]]
+def _is_lent_our_pip(python: Interpreter) -> bool:
+    """An old pip shows no progress, and takes half as much CPU time again to download and unpack CUDA."""
+    runs_ours = numbers(minor_of(python.version)) >= sys.version_info[:2]
+    return runs_ours and _pip_version(python) < _FIRST_PIP_WITH_RAW_PROGRESS <= _pip_version(None)
 
 
 def _uses_uv(python: Interpreter) -> bool:

@@ -162,6 +162,7 @@ class EnvironmentChange:
         def note_writing() -> None:
             self._has_written = True
 
+        command = installers.quickened(self._python, command)
         return installers.in_background(command, self._reporter, self._variables, on_writing=note_writing)
 
 

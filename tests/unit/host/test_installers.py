@@ -11,6 +11,7 @@ from pathlib import Path
 import isal
 import pytest
 
+from tests.support.installs import write
 from tests.support.machine import run, tool
 from tests.support.package_index import leaf_and_branch_index, use_index
 from tfwheels.host import installers, wheel_downloads
@@ -125,6 +126,22 @@ def test_pip_inflates_with_isal_where_it_loads_and_with_zlib_where_not(inflater,
         installers.install(python, ["--no-index", "--target=damaged", str(wheel)], Reporter())
     assert caught.value.failure.code == "damaged-file"
     assert inflater in caught.value.message
+
+
+def test_an_old_pip_is_left_as_it_is_while_ours_installs_into_its_environment(tmp_path):
+    venv.create(tmp_path / "env", symlinks=True)
+    site = next(tmp_path.glob("env/lib/*/site-packages"))
+    write(site / "pip/__init__.py", "raise SystemExit('The old pip ran.')")
+    metadata = write(site / "pip-24.0.dist-info/METADATA", "Name: pip\nVersion: 24.0\n")
+    words = ["--no-index", str(wheel_to_inflate("text"))]
+    python = find_interpreter(str(tmp_path / "env"))
+    installers.install(python, words, Reporter())
+    assert installed(python) == {"pip": "24.0", "words": "1"}
+
+    metadata.write_text("Name: pip\nVersion: 24.1\n")
+    metadata.parent.rename(site / "pip-24.1.dist-info")
+    with pytest.raises(installers.InstallError, match="The old pip ran"):
+        installers.install(find_interpreter(str(tmp_path / "env")), words, Reporter())
 
 
 def test_variables_win_over_pips_files_and_paths_become_absolute(tmp_path, monkeypatch):
