@@ -1,8 +1,11 @@
+import json
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tfwheels.building.source.failures import name_failure
 from tfwheels.building.source.log import BuildLog
 from tfwheels.containers.container import LineCutter
 from tfwheels.progress import Reporter
@@ -52,3 +55,23 @@ def test_a_replayed_log_gives_each_line_once(lines, readings):
         for start in range(0, end, size):
             cutter.feed(content[start : min(start + size, end)])
     assert seen == lines
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice", "retry"),
+    [
+        ("PKIX path building failed", "CA certificate", "never"),
+        ("GET returned 401 Unauthorized", "the login", "never"),
+        ("GET returned 503 Service Unavailable", "Run the same command again", "same"),
+    ],
+)
+def test_a_download_that_is_refused_says_why_and_is_not_tried_again(answer, advice, retry):
+    url = "https://example.org/zlib.tar.gz"
+    answers = [{"url": url, "answer": answer, "from_mirror": False}]
+    event = {"event": "download", "file": "zlib.tar.gz", "wanted": None, "pinned_in": [], "answers": answers}
+    error = f"ERROR: Error downloading [{url}] to /out/zlib.tar.gz: {answer}"
+    log, _ = read([COMPILING, error, f"tfwheels: {json.dumps(event)}"])
+    failure = name_failure(log, 1, out_of_memory=False)
+    assert failure.summary.startswith("zlib.tar.gz could not be downloaded.")
+    assert advice in failure.error.next_step
+    assert failure.retry == retry

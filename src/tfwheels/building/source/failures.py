@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tfwheels.building.source.log import BuildLog, MissingDownload
 from tfwheels.building.source.payload.remote import REMOTE_EXIT_CODES
 from tfwheels.errors import InputError, JobError, MachineError, TfwheelsError
-from tfwheels.faults import Retry, findings_in
+from tfwheels.faults import Retry, findings_in, network_failure
 from tfwheels.host.offline import NotFetchedError, is_offline
 from tfwheels.redact import without_secrets
 
@@ -16,8 +16,6 @@ _KINDS = {"input": InputError, "machine": MachineError, "build": JobError}
 # The container as a whole was stopped or killed, or the engine went down under it.
 _ENDED_FROM_OUTSIDE = (137, 143, 255)
 _LINES_SHOWN = 15
-_ACCESS_CAUSES = ("certificate-untrusted", "login-refused")
-_DOWNLOAD_CAUSES = ("download-gone", "download-failed")
 # Answers that an address will give again. 408 and 429 ask the client to come back.
 _FINAL_ANSWER = re.compile(r"Checksum was|GET returned 4(?!08|29)")
 
@@ -53,24 +51,31 @@ def name_failure(log: BuildLog, exit_code: int, out_of_memory: bool) -> BuildFai
     if exit_code in REMOTE_EXIT_CODES:
         advice = ["Check the service, and run the same command to resume."]
         return failure("The remote cache or executor failed.", _error_lines(log), advice, "same")
-    if is_offline() and finding and finding.cause in _DOWNLOAD_CAUSES:
+    download = finding if finding and finding.cause == "download-failed" else None
+    if is_offline() and download:
         advice = [
             "Only what Bazel's repository rules download can be fetched ahead. Build without --offline."
         ]
-        return failure("A step of the build tried to download, under --offline.", [finding.evidence], advice)
+        return failure("A step of the build tried to download, under --offline.", [download.evidence], advice)
     if log.missing_downloads and not (finding and finding.cause == "disk-full"):
         missing = log.missing_downloads[0]
         summary, details, advice, retry = _download_failure(missing)
-        if finding and finding.cause in _ACCESS_CAUSES and not missing.wanted:
-            summary = f"{missing.file} could not be downloaded. {finding.summary} ({finding.cause})"
-            advice, retry = [finding.fix, f"Or get the file another way, {_supply(missing)}"], finding.retry
+        if download and not missing.wanted and _was_refused(log):
+            summary = f"{missing.file} could not be downloaded. {download.summary} ({download.cause})"
+            advice, retry = [download.fix, f"Or get the file another way, {_supply(missing)}"], download.retry
         return failure(summary, details, advice, retry)
     if finding:
         advice = [finding.fix, *finding.commands]
-        if log.step == "bazel" and finding.cause in _DOWNLOAD_CAUSES and (url := log.facts.get("bazel_url")):
+        if log.step == "bazel" and download and (url := log.facts.get("bazel_url")):
             advice = [f"Check the network, or save {url} in a folder and pass that with --distdir."]
         return failure(f"{finding.summary} ({finding.cause})", [finding.evidence], advice, finding.retry)
     return failure(f"The step '{log.step}' failed with exit code {exit_code}.", _error_lines(log), [])
+
+
+def _was_refused(log: BuildLog) -> bool:
+    """Whether a certificate or a login is in the way. A finding has one id for every failed download."""
+    failure = network_failure(log.step_lines)
+    return failure is not None and failure.kind in ("certificate", "denied")
 
 
 def _download_failure(missing: MissingDownload) -> tuple[str, list[str], list[str], Retry]:
