@@ -17,6 +17,7 @@ from tfwheels.faults.table import (
     GPU_SETUP_STAGES,
     HARMLESS,
     RUN_STAGES,
+    Cause,
     all_signs,
     as_reported,
     causes,
@@ -117,7 +118,8 @@ class _History:
         for name in filter(noises().__contains__, seen.names()):
             if not (gpu_fault and noises()[name].unless_gpu_fault):
                 self._noise.setdefault(name, seen.sightings(name)[0].place)
-        mends = [name for name in self._standing if causes()[name].stage in passed]
+        roots = [] if "installed" in seen else self._roots_of(findings)
+        mends = [name for name in self._standing if causes()[name].stage in passed and name not in roots]
         # Installing is what people do between attempts, unless it is what had failed.
         if not (findings or error or mends or passed - {"install"}):
             return
@@ -126,7 +128,8 @@ class _History:
         self._mended.update(
             (name, self._standing.pop(name)._replace(mended_in=self._attempts)) for name in mends
         )
-        self._standing = now | {name: one for name, one in self._standing.items() if name not in now}
+        earlier = {name: one for name, one in self._standing.items() if name not in now}
+        self._standing = {name: earlier[name] for name in roots} | now | earlier
         for name in now:
             self._mended.pop(name, None)
         if error or self._unexplained_until in passed or any(one.severity == "error" for one in findings):
@@ -146,6 +149,17 @@ class _History:
             unexplained=QuotedLine(error.line, error.evidence) if error else None,
             success=success,
         )
+
+    def _roots_of(self, findings: list[Finding]) -> list[str]:
+        """The faults of an earlier install of which this attempt shows only a consequence."""
+        later = [causes()[one.cause] for one in findings if one.severity == "error"]
+        return [
+            name
+            for name, one in self._standing.items()
+            if later
+            and one.finding.severity == "error"
+            and all(_follows_a_failed_install(cause, causes()[name]) for cause in later)
+        ]
 
     def _findings(self, seen: Observed) -> list[tuple[Finding, LogLine]]:
         """A program in a restart loop makes the same attempt thousands of times, so the answers are kept."""
@@ -184,6 +198,14 @@ class _History:
             line=first.line,
             evidence=first.evidence,
         )
+
+
+def _follows_a_failed_install(later: Cause, earlier: Cause) -> bool:
+    """Whether `later` says only that TensorFlow is still missing, or is a vaguer form of `earlier`."""
+    if later is earlier or not (earlier.stage == "install" or earlier.network):
+        return False
+    same_kind = (later.kind_of or later.id) == (earlier.kind_of or earlier.id)
+    return later.id == "tensorflow-missing" or (same_kind and later.vague and not earlier.vague)
 
 
 def _unexplained_error(seen: Observed, findings: list[Finding]) -> LogLine | None:

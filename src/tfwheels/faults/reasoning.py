@@ -88,7 +88,8 @@ def _named(seen: Observed) -> Iterator[Verdict]:
             yield name, sightings[0], values
     if module := seen.first("no_module"):
         name = module.fields["module"]
-        if in_build or name in ("keras_preprocessing", "keras_applications"):
+        is_own = name.startswith(("tensorflow.", "_pywrap", "pywrap"))  # the build makes those itself
+        if (in_build and not is_own) or name in ("keras_preprocessing", "keras_applications"):
             yield "python-build-dependency-missing", module, module.fields
         elif name == "tensorflow":
             yield "tensorflow-missing", module, {}
@@ -100,7 +101,7 @@ def _driver_faults(seen: Observed) -> Iterator[Verdict]:
     missing = _missing(seen)
     if unversioned := missing.get("libcuda.so"):
         yield "wsl-libcuda-not-on-path" if "wsl" in seen else "driver-link-missing", unversioned, {}
-    no_driver = missing.get(sonames.DRIVER) or seen.first("no_libcuda", "no_kernel_driver")
+    no_driver = _sign_of_no_driver(seen)
     trouble = no_driver or seen.first("no_device", "gave_up", "no-cuda-runtime", "no_gpu_listed")
     if too_old := seen.first("driver-insufficient"):
         yield from _driver_versions(seen, too_old)
@@ -120,7 +121,15 @@ def _driver_faults(seen: Observed) -> Iterator[Verdict]:
     elif no_driver:
         yield "wsl-libcuda-not-on-path" if "wsl" in seen else "driver-missing", no_driver, {}
     elif "no_device" in seen:
-        yield "no-gpu-found", trouble, {}
+        chosen = next(reversed(seen.values("visible", "visible")), "0")
+        yield "no-gpu-found", trouble, {} if chosen == "0" else {"visible": f"'{chosen}'"}
+
+
+def _sign_of_no_driver(seen: Observed) -> Sighting | None:
+    sign = _missing(seen).get(sonames.DRIVER) or seen.first("no_libcuda", "no_kernel_driver")
+    # A Jetson has a driver and no nvidia-smi. Other ARM boards and Macs need neither.
+    has_nvidia_smi = "arm" not in seen and facts.operating_system(seen) != "macos"
+    return sign or (seen.first("no_nvidia_smi") if has_nvidia_smi else None)
 
 
 def _driver_versions(seen: Observed, trouble: Sighting) -> Iterator[Verdict]:
@@ -133,13 +142,16 @@ def _driver_versions(seen: Observed, trouble: Sighting) -> Iterator[Verdict]:
 
 
 def _hiding_value(seen: Observed) -> str | None:
-    """The value of CUDA_VISIBLE_DEVICES, unless it is not set, or starts with a GPU that the machine has."""
+    """The value of CUDA_VISIBLE_DEVICES, where the log shows that it names no GPU of this machine."""
     values = seen.values("visible", "visible")
     if not values:
         return None
     first = values[-1].strip("'").partition(",")[0]
     if first.isdecimal():
-        return None if first in {"0", *seen.values("gpu_index", "index")} else values[-1]
+        indexes = seen.values("gpu_index", "index")
+        return values[-1] if indexes and first not in {"0", *indexes} else None
+    if first.lower().startswith(("gpu-", "mig-")):
+        return None
     return values[-1] if "no_device" in seen or first in ("", "-1") else None
 
 
@@ -164,10 +176,13 @@ def _library_faults(seen: Observed) -> Iterator[Verdict]:
     if not first.weak and _has_pip_libraries(seen, [*toolkit, *cudnn]):
         yield "pip-nvidia-libs-not-found", first, {}
         return
-    if present and not others and "cudart" in map(sonames.stem, toolkit):
+    searched = set(seen.values("toolkit_searched", "toolkit"))
+    off_the_path = present and not searched & {kit.version for kit in present}
+    if off_the_path and not others and "cudart" in map(sonames.stem, toolkit):
         yield "cuda-not-on-path", first, values
     elif toolkit or (not cudnn and others and len(others) == len(present)):
-        found = others[0] if others else _toolkit_that_loaded(seen, list(toolkit))
+        only_others = others and len(others) == len(present)
+        found = others[0] if only_others else _toolkit_that_loaded(seen, list(toolkit))
         yield (
             "cuda-version-mismatch" if found else "cuda-library-not-found",
             first,
@@ -185,7 +200,7 @@ def _wants_gpu(seen: Observed) -> bool:
     """Whether the log shows a GPU, or a wish for one that no fault of the driver accounts for."""
     if seen.first("gave_up", "gpu_found") or ("driver" in seen and "no_gpu_listed" in seen):
         return True
-    if sonames.DRIVER in _missing(seen) or seen.first("no_libcuda", "no_kernel_driver", "no_device"):
+    if _sign_of_no_driver(seen) or seen.first("no_device", "driver_did_not_start"):
         return False
     wish = seen.first("gpu_wanted", "asks_for_gpus", "no_gpu_listed", "driver", "gpu_name", "toolkit")
     return bool(wish) and "gpu_listed" not in seen
@@ -232,7 +247,7 @@ def _op_faults(seen: Observed) -> Iterator[Verdict]:
     for sighting in seen.sightings("undefined_symbol") if "op_loading" in seen else ():
         symbol = sighting.fields["symbol"]
         if re.match(r"_*cu(da|blas|dnn|solver|sparse|fft)", symbol):
-            yield "custom-op-cuda-mismatch", sighting, {}
+            yield "op-lacks-cuda-symbol", sighting, {}
         elif re.match(r"TF_|_Z\w*(tensorflow|tsl|absl|xla|protobuf|stream_executor|Eigen|St\d)", symbol):
             yield "custom-op-symbol-undefined", sighting, {}
         else:
@@ -251,9 +266,11 @@ def _kernel_faults(seen: Observed) -> Iterator[Verdict]:
         yield "gpu-too-old-for-wheel" if cc and cc < lowest else "ptx-jit-slow-start", jit, _about(gpus)
     above = [cc for cc in gpus if cc > newest]
     if refused := seen.first("no_kernel_image", "invalid_ptx"):
-        if gpus and min(gpus) < lowest:
+        # Without the release, the kernel may as well be a custom op's, above all in TensorFlow 1's time.
+        may_be_an_op = not tf and seen.first("tensorflow_1", "invalid_device_function")
+        if gpus and min(gpus) < lowest and not may_be_an_op:
             yield "gpu-too-old-for-wheel", refused, _about(sorted(gpus))
-        elif above:
+        elif above and (tf or kits or max(above) > releases()[-1].ptx):
             yield "gpu-too-new-for-wheel", refused, _about(above)
         else:
             yield "gpu-code-missing", refused, _about(sorted(gpus))

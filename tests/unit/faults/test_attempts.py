@@ -89,3 +89,19 @@ def test_an_unknown_error_is_not_blamed_on_noise_or_on_a_mended_fault():
     assert [one.cause for one in explanation.findings] == ["harmless"]
     assert "nothing to fix" not in explanation.findings[0].fix
     assert explanation.unexplained.evidence == "ValueError: shapes differ"
+
+
+WRONG_WHEEL = "ERROR: tensorflow-1.9.0-cp35-none-any.whl is not a supported wheel on this platform.\n"
+NOT_THERE = RUN + "ModuleNotFoundError: No module named 'tensorflow'\n"
+
+
+def test_a_less_exact_error_of_the_installer_does_not_hide_the_first():
+    again = "$ pip install tensorflow\nERROR: No matching distribution found for tensorflow\n"
+    [finding] = explain_lines((WRONG_WHEEL + again).splitlines()).findings
+    assert "CPython 3.5" in finding.summary
+
+
+def test_a_failed_install_is_the_root_of_a_missing_tensorflow():
+    assert outcome(WRONG_WHEEL, NOT_THERE) == (["wheel-tag-mismatch", "tensorflow-missing"], [])
+    installed = "$ pip install tensorflow\nSuccessfully installed tensorflow-2.18.0\n"
+    assert outcome(WRONG_WHEEL, installed, NOT_THERE) == (["tensorflow-missing"], ["wheel-tag-mismatch"])

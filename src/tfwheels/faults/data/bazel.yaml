@@ -112,6 +112,8 @@ wrong-bazel-version:
     - <Using cfg = 'data' on an attribute|cfg = 'host' is deprecated and should no longer be used|Object of type 'path' has no field 'realpath'>
     - <unknown repo '|Bzlmod is enabled> ... <requested from @@]|no MODULE.bazel file>
     - depsets cannot contain mutable items
+    - The value '<REPOSITORY_NAME|PACKAGE_NAME>' has been removed
+    - expected ConfigurationTransition or NoneType for 'cfg'
 
 bazel-missing:
   stage: configure
@@ -205,7 +207,7 @@ workspace-lacks-setup:
     set-up in TensorFlow's own WORKSPACE.
   fix: >-
     Copy the set-up from the WORKSPACE of that TensorFlow release into yours, in the same order: from 2.14 on it starts with the
-    hermetic Python, and from 2.18 on it has the hermetic CUDA too.
+    hermetic Python, and from 2.18 on it has the hermetic CUDA too. In TensorFlow's own tree, use the Bazel in its .bazelversion.
   signs:
     - <Repository|The repository> '<@|@@><python|python_version_repo|pypi|local_config_cuda|local_tsl|local_xla|io_bazel_rules_closure|cuda_cudart|rules_ml_toolchain>' <is not defined|could not be resolved>
     - no such package '@python_version_repo//'
@@ -303,7 +305,8 @@ configure-cannot-find-cuda:
     Install the development packages of CUDA and cuDNN (the headers, not just the libraries). Then set
     TF_CUDA_PATHS=/usr/local/cuda,/usr and TF_CUDA_VERSION and TF_CUDNN_VERSION to what is installed, before configure. For a
     custom op, pass CUDA's include folder with -I. Trees before 1.14 take CUDA_TOOLKIT_PATH and CUDNN_INSTALL_PATH instead, and
-    need links where the files lie elsewhere. TensorRT can be left out (TF_NEED_TENSORRT=0).
+    need links where the files lie elsewhere. TensorRT can be left out (TF_NEED_TENSORRT=0). If they are installed, run `bazel
+    clean --expunge`, and configure again with CUDA turned on.
   on_windows: >-
     Set TF_CUDA_PATHS to the folders of CUDA and cuDNN, with forward slashes, and TF_CUDA_VERSION and TF_CUDNN_VERSION
     to what is installed. Releases after 2.10 cannot be built with CUDA on native Windows: build under WSL2.
@@ -315,7 +318,6 @@ configure-cannot-find-cuda:
     - Invalid CUDA setting were provided
     - Invalid path to <CUDA|cuDNN>
     - Inconsistent CUDA toolkit path
-    - "Configuration Error: ... <Cannot find|No library found under|Failed to run find_cuda_config>"
     - Failed to run find_cuda_config.py
     - "No library found under: ... libcu"
     - is not configured to build with GPU support
@@ -329,6 +331,8 @@ configure-cannot-find-cuda:
     - local_config_cuda/ ... is a dangling symbolic link
     - TensorRT library (libnvinfer) version is not set
     - no such package '@local_config_<tensorrt|nccl>//'
+    - "Configuration Error: <No library found under|Failed to run find_cuda_config>"
+    - "Configuration Error: Cannot find <cud|libcu|cub|cupti|nvvm|nvcc|libdevice|NvInfer|libnvinfer|nccl|libnccl>"
 
 cuda-headers-missing-in-build:
   kind_of: configure-cannot-find-cuda

@@ -99,6 +99,7 @@ bazel-cannot-load-tree:
     Start from the first ERROR line. Use the Bazel in the tree's .bazelversion (Bazelisk does; for older trees, the one that
     TensorFlow's guide lists) on a release tag, run `bazel clean --expunge` and ./configure, and build again. If the line names a
     repository, check that it can be downloaded; local_config_cuda and local_config_python come from your answers to `configure`.
+    If you edited a file that it names, check that edit.
   when:
     - rules_failed !built
 
@@ -346,7 +347,7 @@ cuda-call-failed:
   broad: true
   summary: >-
     A call to CUDA failed, and the log does not say why. Most often the driver is too old for this CUDA or in a bad state, or the
-    GPU's memory is taken, or the GPU does not suit this TensorFlow.
+    GPU's memory is taken, or the GPU does not suit this TensorFlow, or the machine has none.
   fix: >-
     Check that `nvidia-smi` works and shows the GPU free, update the driver, and restart. Use the CUDA and cuDNN that this release
     was built with, and try a smaller batch with TF_FORCE_GPU_ALLOW_GROWTH set to true.

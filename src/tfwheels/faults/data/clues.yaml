@@ -33,6 +33,8 @@ facts:
     - "nvidia/cuda:{toolkit}"
     - "^cuda-{toolkit}"
     - ^CUDA Version {toolkit}$
+  toolkit_searched:
+    - "LD_LIBRARY_PATH: ... /cuda-{toolkit}/lib64"
   pip_nvidia:
     - "nvidia<-|_><cublas|cudnn|cusolver|cufft|cusparse|cuda-runtime|cuda_runtime><-|_>cu1<1|2|3>"
     - "[and-cuda]"
@@ -66,6 +68,7 @@ facts:
     - WSL2
     - ":/mnt/c/"
     - "@DESKTOP-"
+    - <Windows Subsystem for Linux|under WSL|on WSL|in WSL|with WSL>
   container:
     - /usr/local/nvidia/lib
     - "root@{container:hex}:"
@@ -74,6 +77,8 @@ facts:
     - "docker<-| >compose <up|run>"
     - "kubectl <logs|exec>"
     - </.singularity.d/libs|singularity run|singularity exec|apptainer run|apptainer exec>
+  docker_named:
+    - <Docker Desktop|in Docker|Docker container|Docker image|tensorflow/tensorflow:>
   apptainer:
     - </.singularity.d/|singularity run|singularity exec|singularity shell|apptainer run|apptainer exec|apptainer shell>
   # Which operating system: what a program there prints outweighs what a person says of the machine.
@@ -128,6 +133,8 @@ facts:
     - does not match the detected host platform (linux/arm64
   stubs_folder:
     - /lib64/stubs
+  exclusive_mode:
+    - <E. Process|E. Thread|Exclusive_Process>
   blackwell_named:
     - <RTX 50 series|RTX 50-series|RTX 5000 series|RTX 50xx|Blackwell>
   processor_without_avx:
@@ -162,23 +169,29 @@ symptoms:
     - "Could not <locate|load library> {library:lib}. Please make sure"
     - "Could not load library {library:lib}$"
     - Could not load library {library:lib}. Error code 126
+    - "{library:lib}<'|> <not found|was not found|is missing>"
+    - Could not find <'|>{library:lib}
   gave_up:
     - Cannot dlopen <some GPU|all CUDA> libraries
+    - are installed properly if you would like to use GPU
   gpus_skipped:
     - Skipping registering GPU devices
   no_libcuda:
     - was unable to find libcuda.so DSO
     - "cuInit: ... UNKNOWN ERROR (<303|-1>)"
     - "cuInit: ... CUDA_ERROR_SHARED_OBJECT_INIT_FAILED"
-    - "nvidia-smi<:|'> <command |>not found"
-    - "command not found: nvidia-smi"
     - NVIDIA-SMI couldn't find libnvidia-ml.so
     - "cuInit: CUresult(-1)"
+  no_nvidia_smi:
+    - nvidia-smi<:|'> <command |>not found
+    - "command not found: nvidia-smi"
   no_kernel_driver:
     - kernel driver does not appear to be running on this host
     - /dev/nvidia0 does not exist
     - couldn't communicate with the NVIDIA driver
     - "Failed to initialize NVML: Driver Not Loaded"
+    - Make sure that the latest NVIDIA driver is installed and running
+    - /proc/driver/nvidia/version does not exist
   stub_result:
     - "cuInit: <UNKNOWN ERROR (-1)|CUresult(-1)>"
   no_device:
@@ -193,6 +206,11 @@ symptoms:
     - NVIDIA Driver is present, but CUDA failed to initialize
   nvml_unknown_error:
     - "Failed to initialize NVML: Unknown Error"
+  driver_did_not_start:
+    - <failed call to|failed to call|call failed to> cuInit
+  driver_lacks_symbol:
+    - "cuInit: ... <CUDA_ERROR_NOT_FOUND|UNKNOWN ERROR (500)>"
+    - "<Error 500: named symbol not found|Named symbol not found (error 500)>"
   no_gpu_listed:
     - "^[]$"
     - "GPUs<| Available>: <0|[]>$"
@@ -218,6 +236,8 @@ symptoms:
     - <CUDA_ERROR_NO_BINARY_FOR_GPU|cudaErrorNoKernelImageForDevice>
     - device kernel image is invalid
     - CUDA_ERROR_INVALID_IMAGE
+    - invalid device function
+  invalid_device_function:
     - invalid device function
   invalid_ptx:
     - CUDA_ERROR_INVALID_PTX
@@ -246,12 +266,16 @@ symptoms:
     - "tensorflow<-|_>gpu-2.12.0.tar.gz"
   install_failed:
     - "<metadata-generation-failed|subprocess-exited-with-error|Command errored out with exit status|Failed building wheel>"
+  conda_has_cuda:
+    - ::__cuda==
+  conda_wants_cuda:
+    - "] -> __cuda"
   dll_load_failed:
     - DLL load failed
     - "No module named '_pywrap_tensorflow<_internal|>'"
     - "<[WinError 126]|[WinError 1114]|[WinError 193]>"
   dll_start_failed:
-    - "DLL load failed: A dynamic link library (DLL) initialization routine failed"
+    - (DLL) initialization routine failed
   native_module_missing:
     - No module named <'|'_|_|>pywrap_tensorflow
   other_dll_failed:
@@ -313,7 +337,7 @@ symptoms:
     - "No module named '<absl|google|google.protobuf|wrapt|termcolor|gast|astunparse|opt_einsum|ml_dtypes|flatbuffers|keras|tensorflow_estimator|imp>'"
     - No module named <protobuf|google.protobuf|enum|absl>
   setuptools_module_missing:
-    - No module named '<pkg_resources|distutils><'|.>
+    - No module named '<pkg_resources'|distutils'|distutils.>
   op_file_missing:
     - "NotFoundError: ... .so: cannot open shared object file"
   tensorflow_reference_undefined:
@@ -332,6 +356,7 @@ symptoms:
     - <exit code|ExitCode:> <-1073740940|3221226356>
   driver_in_backtrace:
     - in cuInit () from
+    - from /usr/lib/wsl/drivers/ ... /libcuda.so
   kernel_died:
     - <appears to have died|kernel died|kernel crashed>
     - <session crashed|session has crashed|Runtime died>
@@ -468,6 +493,7 @@ progress:
     - "<.h|.cc|.cpp|.cu|.hpp|.c|.inc|.cuh|.tcc>({row}): <fatal |>error"
     - <error|errors> detected in the compilation of
     - "<NVCC returned an error|.cu.o: No such file or directory>"
+    - "CalledProcessError: Command 'nvcc"
   compiler_refuses:
     - "<gcc|g++|clang|clang++|cc1plus>: <fatal |>error:"
     - "nvcc fatal :"
@@ -507,6 +533,7 @@ progress:
     - "ERROR: ... </WORKSPACE|.bzl>:{row}:{column}:"
     - <Package 'external' contains errors|An error occurred during the fetch of repository|error loading package '|Encountered error while reading extension file>
     - <contains an error and its package is in error|crosses boundary of subpackage|Error evaluating WORKSPACE|is not visible from target|cycle in dependency graph|errors encountered while analyzing target>
+    - <Extension file '|Extension '> ... .bzl' has errors
   cmake_build_failed:
     - <error MSB6006|error MSB3073|error MSB8066> ... <tensorflow|tf_core|tf_python>
     - <tensorflow|tf_core|tf_python> ... <error MSB6006|error MSB3073>
@@ -530,6 +557,7 @@ progress:
     - satisfies the requirement <keras|numpy|h5py|protobuf|grpcio|ml-dtypes|ml_dtypes|absl-py>
   package_not_offered:
     - Could not find a version that satisfies the requirement
+    - No matching distribution found
   import_failed:
     - -packages</|>tensorflow<|_core></|>__init__.py<', line|in>
     - -packages</|>tensorflow</|>__init__.py:{row}$
@@ -539,6 +567,7 @@ progress:
     - "-packages</|>tensorflow<|_core></|><init|**init**>.py', line"
     - "-packages</|><keras|tf_keras|tensorflow_addons|tensorflow_text|tensorflow_hub|tensorflow_probability|tensorflow_datasets></|>__init__.py"
     - Error importing tensorflow. Unless you are using bazel
+    - for some common <reasons|causes> and solutions
   import_crashed:
     - "import tensorflow<| as tf><|'> <Segmentation fault|Aborted|Bus error|Floating point exception|zsh: segmentation fault|zsh: abort|free(): invalid pointer>"
   pip_crashed:
@@ -547,6 +576,7 @@ progress:
     - <bin/pip|bin/pip3>', line {row}, in
     - Storing debug log for failure in
     - "-packages</|>pip</|><_internal|_vendor|req> ... .py', line"
+    - Could not import setuptools which is required
   conda_solved:
     - "Solving environment: done"
     - "Executing transaction:"

@@ -3,7 +3,7 @@
 job-request-refused:
   stage: install
   anywhere: true
-  summary: Slurm refused the job. No partition that you may use has the GPUs, memory or time that it asks for.
+  summary: Slurm refused the job. Usually no partition that you may use has the GPUs, memory or time that it asks for.
   fix: >-
     List the partitions with their GPUs and limits (`sinfo -o '%P %G %m %l'`), and ask for one of them by those names, as in
     --partition=NAME --gres=gpu:1. Some clusters also want --account or --qos.

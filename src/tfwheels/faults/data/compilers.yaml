@@ -29,14 +29,15 @@ build-tool-needs-newer-libstdcxx:
   kind_of: libstdcxx-too-old
   stage: compile
   summary: >-
-    A program that the build has just compiled loads the system's libstdc++, which is older than the compiler's own. Bazel does
-    not pass LD_LIBRARY_PATH on.
+    One of Bazel's own programs, or one that the build has just compiled, loads the system's libstdc++, which is older than the
+    compiler's own. Bazel does not pass LD_LIBRARY_PATH on.
   fix: >-
     Pass --action_env=LD_LIBRARY_PATH and --host_action_env=LD_LIBRARY_PATH, or put the compiler's lib64 folder into the programs
-    with --linkopt=-Wl,-rpath,FOLDER and --host_linkopt likewise. `tfwheels build` brings its own compiler.
+    with --linkopt=-Wl,-rpath,FOLDER and --host_linkopt likewise. Compile Bazel itself with -L and -Wl,-rpath for that folder too.
+    `tfwheels build` brings its own compiler.
   replaces: [libstdcxx-too-old]
   signs:
-    - "libstdc++.so.6: version ' ... not found (required by bazel-out/"
+    - "libstdc++.so.6: version ' ... not found (required by ... <bazel-out/|/_bin/|_embedded_binaries/>"
 
 cxx-headers-missing:
   stage: compile
@@ -58,8 +59,8 @@ flags-for-another-compiler:
     compilers.
   fix: >-
     Configure one toolchain throughout: Clang for everything (--config=cuda_clang), or nvcc with its host compiler
-    (--config=cuda_nvcc from 2.18 on). Unset a CC that names another compiler, and run `bazel clean --expunge`.
-    `tfwheels build` sets this up for you.
+    (--config=cuda_nvcc from 2.18 on). A GPU build of an old tree needs --config=cuda. Unset a CC that names another compiler, and
+    run `bazel clean --expunge`. `tfwheels build` sets this up for you.
   on_macos: Use Xcode's Clang. Unset CC and CXX, take any GCC off PATH, and run `bazel clean --expunge`.
   on_windows: Use the one compiler that TensorFlow's guide names for this release, without flags from other systems' guides.
   signs:
@@ -116,18 +117,26 @@ msvc-version-unsuitable:
   signs:
     - "<STL1001: Unexpected compiler version|LLVM requires at least MSVC|LLVM requires at least VS>"
 
-linker-too-old:
+linker-option-unknown:
   stage: compile
   summary: >-
-    The linker does not understand an option that it was given, or the compiler's object files. It is older than the compiler, or
-    another linker than the options are meant for.
+    The linker does not know an option that it was given. It is another linker than the option is meant for, or an older one.
   fix: >-
     Install a binutils or lld of the compiler's time and put it first on PATH, or choose one with --linkopt=-fuse-ld=lld. Then run
     `bazel clean --expunge`. On macOS, take the option out of the rule's linkopts.
   signs:
-    - "<ld|ld.gold|ld.bfd>: <unrecognized option '|unknown option:|unknown options:|internal error in>"
-    - <unrecognized relocation (0x|unsupported reloc 42|unable to initialize decompress status for section|unknown type [0x13] section '.relr.dyn'>
+    - "<ld|ld.gold|ld.bfd>: <unrecognized option '|unknown option:|unknown options:>"
     - "ld.gold: <error: |>--{option:word}: unknown option"
+
+linker-too-old:
+  stage: compile
+  summary: The linker does not understand the compiler's object files. Usually it is older than the compiler.
+  fix: >-
+    Install a binutils or lld of the compiler's time and put it first on PATH, or choose one with --linkopt=-fuse-ld=lld. Then run
+    `bazel clean --expunge`.
+  signs:
+    - "<ld|ld.gold|ld.bfd>: internal error in"
+    - <unrecognized relocation (0x|unsupported reloc 42|unable to initialize decompress status for section|unknown type [0x13] section '.relr.dyn'>
 
 atomic-library-not-linked:
   stage: compile
@@ -158,7 +167,9 @@ cuda-too-new-for-clang:
 
 host-compiler-too-new-for-cuda:
   stage: compile
-  summary: The host compiler is newer than this CUDA accepts[[, which is GCC up to {gcc}]][[, which is Clang below {clang}]].
+  summary: >-
+    The host compiler or the C library is newer than this CUDA accepts[[, which is GCC up to {gcc}]][[, which is Clang below
+    {clang}]].
   fix: >-
     Install [[gcc-{gcc} and g++-{gcc}||an older compiler]], set GCC_HOST_COMPILER_PATH[[=/usr/bin/gcc-{gcc}|| to it]] and run
     configure again; or use a newer CUDA.
@@ -212,13 +223,13 @@ cuda-too-new-for-source:
 cuda-does-not-suit-source:
   stage: compile
   summary: >-
-    The code uses a name that the installed headers of CUDA, cuDNN, NCCL or TensorRT do not have, so it was written for another
-    version of them.
+    The code uses a name that the headers of CUDA, cuDNN, NCCL or TensorRT do not declare. Usually it was written for another
+    version of them, or the headers of two versions are mixed.
   fix: >-
     Build with the versions that the release was tested with, and see that no headers of another version come first, as those of a
     distribution's own CUDA package can. TensorRT can be left out (TF_NEED_TENSORRT=0).
   signs:
-    - "error: '<cublas|cudnn|cusparse|cusolver|cufft|cupti|nccl|CUDA_R_|cudaGraph|CUgraph|CU_>{name:word}' <was not declared|has not been declared|does not name a type>"
+    - "error: '<::|><cublas|cudnn|cusparse|cusolver|cufft|cupti|nccl|CUDA_R_|cudaGraph|CUgraph|CU_>{name:word}' <was not declared|has not been declared|does not name a type>"
     - "error: <use of undeclared identifier|unknown type name|identifier> '<cublas|cudnn|cusparse|cusolver|cufft|cupti|nccl|CUDA_R_|cudaGraph|CUgraph|CU_>"
     - "error: <'class nvinfer1::|'nvinfer1::|invalid new-expression of abstract class type 'nvinfer1>"
     - The version of CUB in your include path is not compatible
@@ -253,14 +264,14 @@ windows-zip-too-large:
 
 clang-too-new:
   stage: compile
-  summary: >-
-    This Clang is not the one that the tree expects, usually a newer one, and makes an error of a warning[[ (-W{flag})]].
+  summary: This Clang rejects code or a flag that the release's own Clang took[[ (-W{flag})]]. Usually it is a newer one.
   fix: >-
     Use the Clang that the release was tested with (16 for 2.13 and 2.14, 17 up to 2.17, then 18), or pass
     --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt.
+  replaces: [warning-made-an-error]
   signs:
     - "error: defining a type within 'offsetof'"
-    - "[-Werror,-W{flag:word}]"
+    - "offsetof ... [-Werror,-W{flag:word}]"
     - "error: a template argument list is expected after a name prefixed by the template keyword"
     - "error: argument unused during compilation: '--cuda-path"
     - "version script assignment of ... failed: symbol not defined"
@@ -282,7 +293,9 @@ glibc-too-new-for-source:
 
 gcc-too-new:
   stage: compile
-  summary: This C++ library is newer than the tree expects, and no longer includes a header that bundled code relies on.
+  summary: >-
+    The code uses a standard name without including its header. Usually the C++ library is newer than the tree expects, and no
+    longer includes that header by itself.
   fix: >-
     Build with the compiler of the release's time (`tfwheels build` does), or pass --cxxopt=-includecstdint
     --cxxopt=-includelimits and the same as --host_cxxopt.
@@ -293,14 +306,15 @@ gcc-too-new:
     - "error: <unknown type name|use of undeclared identifier> 'uint<8|16|32|64|ptr>_t'"
 
 warning-made-an-error:
-  kind_of: gcc-too-new
   stage: compile
   summary: >-
-    This GCC warns of something in the code[[ (-W{flag})]] that the release's own compiler did not, and warnings are errors there.
+    The compiler warns of something in the code[[ (-W{flag})]], and warnings are errors there. Usually it is newer than the
+    compiler that the code was tested with.
   fix: >-
     Use the compiler that the release was tested with, or pass --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt.
   signs:
     - "[-Werror={flag:word}<=|>]"
+    - "[-Werror,-W{flag:word}]"
 
 gpu-arch-unknown-to-compiler:
   stage: compile
@@ -357,8 +371,11 @@ undeclared-inclusion:
 python-not-on-path:
   stage: compile
   anywhere: true
-  summary: The build's scripts call `python`, and PATH has no program of that name.
-  fix: Install python-is-python3, or link one, as in `sudo ln -s "$(which python3)" /usr/bin/python`.
+  summary: >-
+    The build does not find the Python that it calls. Usually its scripts call `python`, and PATH has no program of that name.
+  fix: >-
+    Install python-is-python3, or link one, as in `sudo ln -s "$(which python3)" /usr/bin/python`. Check PYTHON_BIN_PATH too, and
+    configure again.
   on_windows: >-
     Put Python's folder on PATH, set PYTHON_BIN_PATH to python.exe, and configure again.
   signs:
@@ -377,7 +394,7 @@ python-build-dependency-missing:
   fix: >-
     Install the package that has [[{module}||it]] with the pip of the Python in PYTHON_BIN_PATH (`future` has builtins; install
     keras_preprocessing and keras_applications with --no-deps), and run the build again: finished actions are kept. Python.h is in
-    the distribution's python3-dev.
+    the distribution's python3-dev. If it is installed, check that PYTHON_BIN_PATH names that Python, and configure again.
   signs:
     - "invalid command 'bdist_wheel'"
     - Is numpy installed?
@@ -485,11 +502,11 @@ linker-crashed:
   stage: compile
   vague: true
   summary: >-
-    Microsoft's linker stopped with an internal error. That is a bug in an old Visual Studio, or a library that was built with
-    another one, as MKL's was.
+    Microsoft's linker stopped with an internal error. Usually that is a bug in an old Visual Studio, or a library that was built
+    with another one, as MKL's was.
   fix: >-
-    Update Visual Studio, and use its 64-bit tools. With --config=mkl, pass --linkopt=/FORCE:MULTIPLE and put MKL's DLLs on PATH,
-    or build without it.
+    Build again, as it may pass. Update Visual Studio, and use its 64-bit tools. With --config=mkl, pass --linkopt=/FORCE:MULTIPLE
+    and put MKL's DLLs on PATH, or build without it.
   signs:
     - "<fatal error LNK1000|(Exit 1000): link.exe failed>"
 
@@ -508,5 +525,4 @@ bazel-cannot-load-rules:
     - every rule of type ... implicitly depends upon the target '@bazel_tools
     - no such <package|target> '<@|@@>bazel_tools//
     - no such attribute '{name:word}' in '{rule:word}' rule
-    - <Extension file '|Extension '> ... .bzl' has errors
     - type 'repository_ctx' has no method

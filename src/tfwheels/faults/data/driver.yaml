@@ -20,7 +20,7 @@ arm-wheel-has-no-cuda:
     older JetPack, install NVIDIA's TensorFlow wheel for that release.
   when:
     - built_without_cuda arm !macos
-    - no_gpu_listed arm !macos !gpu_listed !gave_up !dso_missing !library_opened !no_device !no_libcuda !no-cuda-runtime
+    - no_gpu_listed arm !macos !nvidia_fork !gpu_listed !gave_up !dso_missing !library_opened !no_device !no_libcuda !no-cuda-runtime
   replaces: [cpu-only-wheel]
 
 mac-needs-metal-plugin:
@@ -45,23 +45,46 @@ cpu-only-wheel:
 wsl-container-toolkit-too-old:
   stage: driver
   summary: >-
-    The driver cannot find part of itself. This happens in a container under WSL2, with a Windows driver from 555 on, when the
+    The driver does not find part of itself in the container. Under WSL2, with a Windows driver from 555 on, that means that the
     NVIDIA Container Toolkit is too old to pass that part in.
   fix: Update nvidia-container-toolkit to 1.14.4 or later, or Docker Desktop to 4.31 or later.
-  replaces: [no-gpu-found]
-  signs:
-    - "cuInit: ... <CUDA_ERROR_NOT_FOUND|UNKNOWN ERROR (500)>"
-    - "<Error 500: named symbol not found|Named symbol not found (error 500)>"
+  replaces: [no-gpu-found, driver-incomplete]
+  when:
+    - driver_lacks_symbol container|docker_run|docker_named
+
+driver-incomplete:
+  kind_of: no-gpu-found
+  stage: driver
+  summary: >-
+    The driver does not find part of itself. Usually this is a container under WSL2 whose NVIDIA Container Toolkit is too old for
+    the driver; or the files of two drivers are mixed.
+  fix: >-
+    For a container, update nvidia-container-toolkit to 1.14.4 or later, or Docker Desktop to 4.31 or later. Otherwise install the
+    driver again; under WSL2, do that in Windows, and remove any Linux driver.
+  when:
+    - driver_lacks_symbol
 
 container-host-has-no-driver:
+  stage: driver
+  summary: The NVIDIA driver is not loaded on the host, so the container did not start.
+  fix: >-
+    Make `nvidia-smi` work on the host first: install the driver, and reboot. Under WSL2, update Windows, its NVIDIA driver and
+    WSL (`wsl --update`). On a machine without an NVIDIA GPU, leave --gpus out.
+  replaces: [container-without-gpu, driver-missing]
+  signs:
+    - "nvidia-container-cli<|.real>: initialization error: nvml error: driver not loaded"
+
+container-toolkit-cannot-reach-driver:
+  kind_of: container-without-gpu
   stage: driver
   summary: The NVIDIA Container Toolkit cannot reach a working driver on the host, so the container did not start.
   fix: >-
     Make `nvidia-smi` work on the host first: install the driver, and reboot. On Linux, use Docker Engine, since Docker Desktop
-    and the snap run where the driver is not. Under WSL2, update Windows, its NVIDIA driver and WSL (`wsl --update`).
+    and the snap run where the driver is not. WSL 1 has no GPU. Under WSL2, update Windows, its NVIDIA driver and WSL (`wsl
+    --update`). If it remains, update nvidia-container-toolkit. On a machine without an NVIDIA GPU, leave --gpus out.
   replaces: [container-without-gpu, driver-missing]
   signs:
-    - "nvidia-container-cli<|.real>: initialization error: <driver error|load library failed|nvml error: driver not loaded|cuda error|WSL environment detected>"
+    - "nvidia-container-cli<|.real>: initialization error: <driver error|load library failed|cuda error|WSL environment detected>"
     - "nvidia-container-cli<|.real>: <detection error:|initialization error: nvml error: unknown error|initialization error: driver rpc error>"
 
 container-image-holds-driver:
@@ -164,11 +187,12 @@ container-toolkit-not-set-up:
   kind_of: container-without-gpu
   stage: driver
   summary: >-
-    The container engine cannot pass a GPU in, because the NVIDIA Container Toolkit is not installed or not registered with it.
+    The container engine cannot pass a GPU in. Usually the NVIDIA Container Toolkit is not installed, or not registered with it.
   fix: >-
     Install nvidia-container-toolkit on the host, run `sudo nvidia-ctk runtime configure --runtime=docker`, and restart Docker;
     for CDI, run `nvidia-ctk cdi generate`. Then use `docker run --gpus all`, which replaces nvidia-docker and --runtime=nvidia.
-    On a machine without an NVIDIA GPU, leave those out.
+    On a machine without an NVIDIA GPU, leave those out. Docker from a snap does not see the toolkit: use Docker Engine. Under
+    WSL2, update Docker Desktop and Windows.
   on_windows: >-
     Use Docker Desktop with its WSL2 engine and a current NVIDIA driver, and start the container with `docker run --gpus all`.
   on_macos: A container on a Mac cannot reach any GPU. Leave --gpus out.
@@ -196,7 +220,9 @@ stub-hides-driver:
 
 container-without-gpu:
   stage: driver
-  summary: The container does not reach the NVIDIA driver. Usually it was started without GPU access.
+  summary: >-
+    The container does not reach the NVIDIA driver. Usually it was started without GPU access. On a host without an NVIDIA GPU
+    that is expected.
   fix: >-
     Install the NVIDIA Container Toolkit on the host, and start the container with `docker run --gpus all` (in Compose or
     Kubernetes, reserve a GPU; for Apptainer, pass --nv). If only nvidia-smi works there, set
@@ -209,8 +235,21 @@ container-without-gpu:
     all`.
   leads_to: [driver-too-old, driver-insufficient, driver-missing, driver-stub-loaded]
   signs:
-    - NVIDIA Driver was not detected
     - "<Insufficient nvidia.com/gpu|nvidia-docker: command not found|Could not find any nv files on this host|exec: 'nvidia-smi': executable file not found>"
+
+image-detects-no-driver:
+  kind_of: container-without-gpu
+  stage: driver
+  summary: >-
+    NVIDIA's image does not detect the driver. Usually the container was started without GPU access. Under WSL2, older images say
+    so even where the GPU works.
+  fix: >-
+    Install the NVIDIA Container Toolkit on the host, and start the container with `docker run --gpus all` (in Compose or
+    Kubernetes, reserve a GPU; for Apptainer, pass --nv). If TensorFlow lists the GPU, or the machine has none, ignore this.
+  on_macos: A container on a Mac cannot reach any GPU. Leave --gpus out.
+  leads_to: [driver-too-old, driver-insufficient, driver-missing, driver-stub-loaded]
+  signs:
+    - NVIDIA Driver was not detected
 
 wsl-libcuda-not-on-path:
   stage: libraries
@@ -219,7 +258,8 @@ wsl-libcuda-not-on-path:
     Under WSL, the driver's library is not found. It lives in /usr/lib/wsl/lib, and comes from the NVIDIA driver of Windows.
   fix: >-
     Run `export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH`, and do not install a Linux driver inside WSL. If that folder
-    has no libcuda, update the NVIDIA driver in Windows, and check that the distribution runs under WSL 2.
+    has no libcuda, update the NVIDIA driver in Windows, and check that the distribution runs under WSL 2. On a machine without an
+    NVIDIA GPU, ignore this.
   leads_to: [cudnn-missing]
 
 driver-link-missing:
@@ -236,8 +276,8 @@ driver-link-missing:
 driver-library-mismatch:
   stage: driver
   summary: >-
-    The driver's libraries[[ ({library_version})]] and the loaded kernel module[[ ({module_version})]] differ, as they do
-    after an upgrade without a reboot.
+    The driver's libraries[[ ({library_version})]] and the loaded kernel module[[ ({module_version})]] differ. Usually the driver
+    was upgraded without a reboot; or a container or CUDA's compat folder brings its own libcuda.
   fix: >-
     Reboot, or reload the nvidia modules. If that does not clear it, reinstall one driver version, and take any
     /usr/local/cuda/compat or copied libcuda.so off the library path. In a container, use an image whose CUDA the host's driver
@@ -308,7 +348,8 @@ driver-module-refused:
     that this GPU needs, or nouveau has the GPU.
   fix: >-
     For a rejected key, enroll it with mokutil or turn Secure Boot off. Otherwise install this kernel's headers and the driver
-    again (its "open" variant for the RTX 50 series), and reboot. If `lsmod` lists nouveau, blacklist that first.
+    again (its "open" variant for the RTX 50 series), and reboot. If `lsmod` lists nouveau, blacklist that first. A container
+    cannot load modules: load nvidia_uvm on the host.
   replaces: [driver-missing, no-gpu-found]
   signs:
     - "modprobe: <ERROR: could not insert 'nvidia|FATAL: Module nvidia>"
@@ -346,21 +387,56 @@ driver-missing:
 driver-no-permission:
   stage: driver
   summary: This user may not open the GPU's device files.
-  fix: Join the group that owns /dev/nvidia* (often `video`), or ask the scheduler for a GPU.
+  fix: >-
+    Join the group that owns /dev/nvidia* (often `video`), or ask the scheduler for a GPU. In a container, SELinux can be in the
+    way (--security-opt label=disable).
   on_windows: >-
     Run `nvidia-smi` as an administrator, and update Windows and the NVIDIA driver.
   leads_to: [no-gpu-found]
   signs:
-    - "Failed to initialize NVML: <Insufficient Permissions|GPU access blocked>"
+    - "Failed to initialize NVML: Insufficient Permissions"
     - "nvml error: insufficient permissions"
+
+system-blocks-gpu:
+  kind_of: no-gpu-found
+  stage: driver
+  summary: >-
+    The operating system does not let this process use the GPU. Usually this is WSL with a Windows or a driver that is too old for
+    it, or a container that was not given the GPU's devices.
+  fix: >-
+    Under WSL, update Windows, WSL (`wsl --update`) and the NVIDIA driver of Windows, check that the distribution runs under WSL
+    2, and remove any Linux driver. Start a container with --gpus all.
+  replaces: [no-gpu-found]
+  signs:
+    - "Failed to initialize NVML: GPU access blocked"
+
+gpu-lost:
+  kind_of: no-gpu-found
+  stage: driver
+  summary: >-
+    The driver has lost contact with the GPU. Usually its power or cooling fails, or it is badly seated; on a laptop, power saving
+    or a suspend does the same, as can a bug in the driver.
+  fix: >-
+    Restart the machine. If it comes back, check the power supply, the cooling and the slot, turn off PCIe power saving
+    (pcie_aspm=off), and try another driver.
+  replaces: [no-gpu-found]
+  leads_to: [cudnn-failed]
+  signs:
+    - <GPU has fallen off the bus|GPU is lost>
 
 fabric-manager-not-running:
   stage: driver
-  summary: CUDA waits for NVIDIA's Fabric Manager, which machines with NVSwitch (DGX and HGX) need.
-  fix: Install nvidia-fabricmanager in exactly the driver's version, and start its service.
+  summary: >-
+    CUDA says that the system is not ready. Nearly always it waits for NVIDIA's Fabric Manager, which machines with NVSwitch (DGX
+    and HGX) need.
+  fix: >-
+    Install nvidia-fabricmanager in exactly the driver's version, and start its service. In a virtual machine that has only some
+    of the host's GPUs, ask the provider.
   replaces: [no-gpu-found]
   signs:
     - CUDA_ERROR_SYSTEM_NOT_READY
+    - "cuInit: ... UNKNOWN ERROR (802)"
+    - system not yet initialized
 
 rocm-libraries-missing:
   kind_of: rocm-not-found
@@ -375,13 +451,23 @@ rocm-libraries-missing:
 
 amd-gpu-unsupported:
   stage: driver
-  summary: This is TensorFlow for AMD's ROCm, and it has no code for this AMD GPU, or cannot open it.
+  summary: This is TensorFlow for AMD's ROCm, and it has no code for this AMD GPU.
   fix: >-
     Check that `rocminfo` lists the GPU (join the groups render and video), and use a tensorflow-rocm whose list of GPUs has this
     one; see AMD's ROCm documentation. tfwheels covers NVIDIA GPUs only.
   signs:
     - hipErrorNoBinaryForGpu
     - The supported AMDGPU versions are
+
+rocm-finds-no-gpu:
+  kind_of: no-gpu-found
+  stage: driver
+  vague: true
+  summary: This is TensorFlow for AMD's ROCm, and it finds no GPU that it can open.
+  fix: >-
+    Check that `rocminfo` lists the GPU, and join the groups render and video. Give a container /dev/kfd and /dev/dri. Check too
+    that this ROCm supports the GPU. tfwheels covers NVIDIA GPUs only.
+  signs:
     - failed call to hipInit
 
 gpu-too-small-to-count:
@@ -417,8 +503,6 @@ driver-too-old:
     - PTX was compiled with an unsupported toolchain
     - ".so: undefined symbol: cu<Device|Ctx|Module|Mem|Graph|Stream|Launch|Func>"
     - API call is not supported in the installed CUDA driver
-  warnings:  # cuDNN's guess, printed also when memory is short
-    - "Possibly insufficient driver version: {driver}"
   when:
     - driver-insufficient driver<525 !tf !container !docker_run
 
@@ -451,12 +535,16 @@ driver-too-old-for-image:
 no-gpu-found:
   stage: driver
   summary: >-
-    The driver's library loads, and finds no GPU that it can use. The machine or the job has none, or it is hidden, or the driver
-    is not working.
+    CUDA finds no GPU that it can use. The machine or the job has none, or it is hidden, or the driver is not working.[[
+    CUDA_VISIBLE_DEVICES is {visible}: check that this machine has that GPU.]]
   fix: >-
     Check `nvidia-smi` and CUDA_VISIBLE_DEVICES; on a cluster or in Colab, ask for a GPU. After a suspend, run `sudo rmmod
     nvidia_uvm && sudo modprobe nvidia_uvm`, or reboot. If it works only as root, install nvidia-modprobe. If `nvidia-smi` fails
-    too, install the driver again. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm.
+    too, install the driver again. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm. Under WSL2, update
+    Windows and its NVIDIA driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this.
   on_windows: >-
-    Check that `nvidia-smi` lists the GPU and that CUDA_VISIBLE_DEVICES is not set. Update the driver, and restart.
+    Check that `nvidia-smi` lists the GPU and that CUDA_VISIBLE_DEVICES is not set. Update the driver, and restart. On a machine
+    without an NVIDIA GPU, ignore this.
   vague: true
+  when:
+    - driver_did_not_start !gpu_listed !gpu_found !gave_up !bazel !no_libcuda !no_kernel_driver !driver-library-mismatch !driver-stub-loaded !driver-insufficient !driver_lacks_symbol

@@ -28,11 +28,15 @@ tensorflow-shadowed:
 
 windows-runtime-missing:
   stage: import
-  summary: A DLL of Microsoft's Visual C++ runtime, which TensorFlow needs, is missing.
-  fix: Install the newest Microsoft Visual C++ Redistributable for x64, and start Python again.
+  summary: >-
+    TensorFlow cannot load a DLL of Microsoft's Visual C++ runtime. Usually that runtime is not installed, or is too old.
+  fix: >-
+    Install the newest Microsoft Visual C++ Redistributable for x64, and start Python again. If it is installed, repair it, and
+    check that Python is 64-bit and that C:\Windows\System32 is on PATH.
   replaces: [windows-dll-load-failed]
   signs:
     - "Could not find <the DLL(s)|> '<msvcp140|vcruntime140>"
+    - <msvcp140|msvcp140_1|vcruntime140_1>.dll <missing|is missing|not found|was not found>
 
 windows-blocks-library:
   kind_of: windows-dll-load-failed
@@ -126,7 +130,9 @@ mac-has-no-cuda:
 
 metal-plugin-mismatch:
   stage: import
-  summary: The tensorflow-metal plugin was built for another TensorFlow release, or for a newer macOS.
+  summary: >-
+    The tensorflow-metal plugin does not work with this TensorFlow. Usually it was built for another release, or for a newer
+    macOS; or it is installed twice.
   fix: >-
     Install a pair that tensorflow-metal's page on PyPI lists, such as tensorflow-metal 1.2 with TensorFlow 2.18, and
     update macOS. For "could not find registered platform", the optimizers in tf.keras.optimizers.legacy also work. Or
@@ -151,8 +157,8 @@ wheel-for-other-system:
   kind_of: wheel-tag-mismatch
   stage: import
   summary: >-
-    TensorFlow's native library is for another operating system or processor than this Python. That happens when a wheel is
-    renamed, installed from another system's address, or copied from another machine.
+    TensorFlow's native library is damaged, or is for another operating system or processor than this Python. That happens when a
+    wheel is renamed, installed from another system's address, or copied from another machine.
   fix: Uninstall it, and let pip choose the wheel, on the machine that runs it and with a 64-bit Python.
   replaces: [windows-dll-load-failed]
   signs:
@@ -245,7 +251,7 @@ static-tls-exhausted:
 
 system-library-missing:
   stage: import
-  summary: A system library that TensorFlow or a package beside it needs is not installed.
+  summary: A system library that TensorFlow or a package beside it needs is not installed, or not on the search path.
   fix: >-
     Install the system package that has the library in the message: libatlas-base-dev for libf77blas and libcblas, libopenblas-dev,
     libhdf5-dev, libgomp1, or libgl1.
@@ -282,8 +288,8 @@ pyarrow-clashes-on-macos:
   stage: import
   anywhere: true
   summary: >-
-    Two packages bring their own copies of protobuf and Abseil, which collide on macOS. TensorFlow 2.20 does so with PyArrow 21,
-    which pandas and others import.
+    The process hangs or aborts in a lock. On macOS, that is usually two packages whose copies of protobuf and Abseil collide, as
+    TensorFlow 2.20 and PyArrow 21 do, which pandas and others import.
   fix: Install TensorFlow 2.19, or another version of pyarrow than 21, or uninstall pyarrow.
   signs:
     - "<RAW: Lock blocking|system_error: mutex lock failed: Invalid argument>"
@@ -331,8 +337,8 @@ executable-stack-refused:
 conda-libraries-mismatch:
   stage: import
   summary: >-
-    conda's TensorFlow needs a symbol that the environment's copy of Snappy, Abseil, gRPC or protobuf lacks, so that package is
-    from another channel or another time.
+    TensorFlow needs a symbol that the loaded copy of Snappy, Abseil, gRPC or protobuf lacks. In a conda environment, that package
+    is usually from another channel or another time.
   fix: >-
     Make a new environment with every package from conda-forge alone (`--override-channels -c conda-forge`), or install the
     version of that library which TensorFlow was built with; for Snappy, that is "snappy<1.2".
@@ -399,10 +405,11 @@ tensorflow-lacks-part:
     place, or an earlier import in this session failed.
   fix: >-
     Start a new Python and print tensorflow.__file__ and tensorflow.__version__. If the file is not in site-packages, rename your
-    tensorflow.py or leave TensorFlow's source tree. If the release is not the one that the code is for, install that one
-    (tf.keras starts at 1.4, and `import tensorflow.keras` at 1.11; TensorFlow 2 keeps the old names under tf.compat.v1).
+    tensorflow.py or leave TensorFlow's source tree. Rename a file of yours that is called like one of Python's modules, such as
+    code.py, too. If the release is not the one that the code is for, install that one (tf.keras starts at 1.4, `import
+    tensorflow.keras` at 1.11, tf.compat.v1 at 1.13 and v2 at 1.14; TensorFlow 2 keeps the old names under tf.compat.v1).
     Otherwise uninstall every tensorflow and tf-nightly package, delete the tensorflow folder that is left, and install one, best
-    in a new environment.
+    in a new environment. On Windows, enable long paths first.
   replaces: [code-for-tensorflow-1, tensorflow-api-differs]
   when:
     - code-for-tensorflow-1 tf<2.0 !contrib_missing
@@ -427,6 +434,8 @@ tensorflow-lacks-part:
     - No module named <'|>tensorflow.python$
     - No module named <core.framework|python.platform|tensorflow.python.|tensorflow.keras>
     - cannot import name <'|>cloud<'|> <from 'tensorflow.contrib|>$
+    - No module named <'|>tensorflow.compat
+    - module 'tensorflow' has no attribute 'compat'
 
 cpu-lacks-avx:
   stage: import
@@ -496,28 +505,29 @@ library-cannot-be-mapped:
 
 glibc-too-old:
   stage: import
-  summary: The wheel was built on a system with a newer glibc[[ ({glibc})]] than this one has.
+  summary: A library or a program was built on a system with a newer glibc[[ ({glibc})]] than this one has.
   fix: >-
     Use a manylinux wheel, or one built on this distribution or an older one (`tfwheels pick` checks it; `os` in the matrix sets
     it), or run in a newer container. Do not replace the system's glibc. conda's TensorFlow, or one that you build there, also
-    runs on older systems.
+    runs on older systems. If the message names Bazel, compile Bazel on this system.
   leads_to: [libstdcxx-too-old]
   signs:
-    - version 'GLIBC_{glibc}' not found
     - version GLIBC_{glibc} not <found|defined>
     - nothing provides __glibc >={glibc}
     - __glibc >={glibc} ... which is missing on the system
+    - GLIBC_{glibc}<'|> not found
 
 libstdcxx-too-old:
   stage: import
   summary: >-
-    The libstdc++ that was loaded is older than the one that the wheel was built against[[, and lacks
+    The libstdc++ that was loaded is older than the one that a library or a program was built against[[, and lacks
     GLIBCXX_{glibcxx}]].
   fix: >-
-    In a conda environment, run `conda install -c conda-forge libstdcxx-ng` and see that $CONDA_PREFIX/lib comes before
-    older copies in LD_LIBRARY_PATH. Elsewhere, upgrade libstdc++6, or use a wheel built with an older toolchain.
+    In a conda environment, run `conda install -c conda-forge libstdcxx-ng` and see that $CONDA_PREFIX/lib comes before older
+    copies in LD_LIBRARY_PATH. Elsewhere, upgrade libstdc++6, or use a wheel built with an older toolchain. For something that you
+    built with a GCC of your own, put that GCC's lib64 folder on LD_LIBRARY_PATH, or link with -Wl,-rpath and that folder.
   signs:
-    - version <'|>GLIBCXX_{glibcxx}<'|> not <found|defined>
-    - version <'|>CXXABI_{cxxabi}<'|> not <found|defined>
+    - GLIBCXX_{glibcxx}<'|> not <found|defined>
+    - CXXABI_{cxxabi}<'|> not <found|defined>
     - "undefined symbol: _ZSt28__throw_bad_array_new_length"
     - "<_pywrap_tensorflow|_pywrap_tensorflow_internal|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z<NSt|NKSt|St|TVNSt|TTNSt>"

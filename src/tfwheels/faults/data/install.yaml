@@ -188,6 +188,7 @@ windows-path-too-long:
     - does not have Windows Long Path support enabled
     - "[WinError 206]"
     - "Could not install packages due to an <OSError|EnvironmentError>: [Errno 2] No such file or directory: '<C|D|E|F|G>: ... tensor"
+    - pip.pypa.io/warnings/enable-long-paths
 
 pip-too-old:
   stage: install
@@ -214,6 +215,7 @@ install-not-permitted:
     - "<OSError|PermissionError|IOError>: [Errno 13] Permission denied: '</usr/local/lib/python|/usr/lib/python|/Library/Python|/usr/local/bin/>"
     - "PermissionError: [WinError 5] ... site-packages"
     - "error: could not create ' ... -packages ... Permission denied"
+    - by passing --break-system-packages
 
 package-cannot-be-replaced:
   stage: install
@@ -283,7 +285,7 @@ wheel-tag-mismatch:
   leads_to: [tensorflow-missing]
   signs:
     - "-cp{python_tag}-...whl is not a supported wheel on this platform"
-    - is not a supported wheel on this platform
+    - not <a |>supported wheel on <this|the> platform
     - "<wheel|dependency> is incompatible with the current platform"
     - "Python version mismatch: module was compiled for Python"
     - "_pywrap_ ... .so: undefined symbol: <_Py|Py>"
@@ -386,7 +388,8 @@ companion-has-no-wheel:
     Choose a Python and a version that the package's page on PyPI lists for this platform. tensorflow-io-gcs-filesystem ends at
     0.31.0 on Windows, and tensorflow-text at 2.10. tensorflow-addons ends at Python 3.11. tensorflow-macos and tensorflow-metal
     need a recent macOS and, on Apple silicon, an arm64 Python; from 2.13 on, plain `tensorflow` replaces tensorflow-macos. uv and
-    Poetry lock the newest version whatever its platforms: pin it, or set uv's `required-environments`.
+    Poetry lock the newest version whatever its platforms: pin it, or set uv's `required-environments`. Old versions have no
+    wheels for ARM, so update a lock file that pins one. If you do not use the package, leave it out.
   replaces: [no-wheel-for-python, wheel-tag-mismatch]
   signs:
     - "<No matching distribution found for|Unable to find installation candidates for> tensorflow<-|_><io|text|addons|macos|metal|intel|directml|decision|cpu-aws|data-validation|quantum>"
@@ -400,8 +403,9 @@ no-wheel-for-python:
   kind_of: wheel-tag-mismatch
   stage: install
   summary: >-
-    The index has no TensorFlow for this Python[[ ({python})]] and platform. Most often the Python is newer than TensorFlow
-    supports, or is a 32-bit one. An old pip, a processor without wheels or an index that does not answer gives the same message.
+    The index has no TensorFlow for this Python[[ ({python})]] and platform. Most often the Python is newer or older than
+    TensorFlow supports, or is a 32-bit one. An old pip, a processor without wheels or an index that does not answer gives the
+    same message.
   fix: >-
     Use a 64-bit Python that a release supports ([[{newest_pythons} for {newest_tf}||see TensorFlow's install page]]), with an
     up-to-date pip. If pip lists only release candidates, pass --pre. There are no wheels for Alpine or for 32-bit ARM. `pip install
@@ -433,7 +437,8 @@ conda-sees-no-cuda:
   signs:
     - "<nothing provides __cuda|__cuda, which is missing on the system>"
     - "__cuda ... which is missing on the system"
-    - "] -> __cuda"
+  when:
+    - conda_wants_cuda !conda_has_cuda
 
 platform-package-skipped:
   stage: install
@@ -503,6 +508,7 @@ dependency-conflict:
     - <Found conflicts! Looking for incompatible packages|The following packages are incompatible|SolveFailure|Could not find a version that matches tensorflow|Locking Failed!>
     - The current project's <supported |>Python <range|requirement> ... is not compatible with some of the required
     - "requires a different Python:"
+    - loosen the range of package versions you've specified
   warnings:
     - You might need to provide the dependency resolver with stricter constraints
     - pip is looking at multiple versions of tensorflow ... This could take a while
@@ -553,8 +559,8 @@ nvidia-packages-clash:
   stage: install
   anywhere: true
   summary: >-
-    TensorFlow and PyTorch each ask for their own versions of NVIDIA's packages, and the one installed last has replaced the
-    other's.
+    PyTorch does not have the versions of NVIDIA's packages that it asks for. Usually TensorFlow asks for others, and the one
+    installed last has replaced the other's.
   fix: >-
     Keep the two in separate environments, or choose releases that were built with the same CUDA and install them in one command.
   replaces: [custom-op-cuda-mismatch]

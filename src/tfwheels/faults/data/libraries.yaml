@@ -3,11 +3,12 @@
 pip-nvidia-libs-not-found:
   stage: libraries
   summary: >-
-    TensorFlow[[ {tf}]] does not find NVIDIA's libraries from pip, because it does not look in all of their folders
-    (site-packages/nvidia/*/lib).
+    TensorFlow[[ {tf}]] does not load one of NVIDIA's libraries from pip. Usually it does not look in all of their folders
+    (site-packages/nvidia/*/lib); or one is not installed, or another CUDA on the search path hides it.
   fix: >-
     Run `eval "$(tfwheels env)"`, which adds those folders to LD_LIBRARY_PATH; or link the libraries beside
-    libtensorflow_framework.so.2; or upgrade. If `pip list` shows no nvidia packages, install "tensorflow[and-cuda]".
+    libtensorflow_framework.so.2; or upgrade. If `pip list` shows no nvidia packages, install "tensorflow[and-cuda]". Take other
+    CUDA versions out of LD_LIBRARY_PATH.
   on_windows: >-
     On native Windows, TensorFlow does not use NVIDIA's packages from pip. Install CUDA and cuDNN with NVIDIA's
     installers, and add their bin folders to PATH; or use WSL2.
@@ -20,17 +21,17 @@ cuda-version-mismatch:
   fix: >-
     Install [[CUDA {cuda}||that CUDA]] beside any other and put it on LD_LIBRARY_PATH, or use a wheel built for [[CUDA
     {found}||the one that you have]]. `tfwheels doctor` finds copies that are already there. Do not link one version under
-    another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+    another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu. On a Jetson, use a wheel that was built for
+    its JetPack.
   on_windows: >-
     Install [[CUDA {cuda}||that CUDA]] (11.2 with cuDNN 8.1, for TensorFlow 2.5 to 2.10), add the bin folders of CUDA and cuDNN to
-    PATH, and open a new terminal. Python from the Microsoft Store does not search PATH for DLLs. Do not rename the DLLs of
-    another version.
+    PATH, and open a new terminal. If they are on PATH already, as can be with Python from the Microsoft Store, pass them to
+    os.add_dll_directory before the import. Do not rename the DLLs of another version.
   leads_to: [cudnn-failed]
   needs: cuda
   signs:
     - version 'libcu<dart|blas|blasLt|fft|solver|sparse|rand>.so.{soname}' not found
     - "undefined symbol: __nvJitLink"
-    - cudaGetErrorString symbol not found
     - "symbol <cublasLt|free_gemm_select> ... not defined in file libcublasLt"
     - "<libcusparse|libcusolver|libcublas>.so.{soname}: undefined symbol:"
   warnings:
@@ -45,15 +46,19 @@ cuda-library-not-found:
     Install [[CUDA {cuda}||the CUDA in the library's name]] beside any other, or a TensorFlow that was built for the CUDA that you
     have. If it is installed, add its lib64 folder to LD_LIBRARY_PATH where Python starts (sudo, editors and notebooks do not get
     your shell's), or run `sudo ldconfig` on it. `tfwheels doctor` finds copies that are already there. Do not link one version
-    under another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+    under another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu. On a Jetson, use a wheel that was built
+    for its JetPack.
   on_windows: >-
     Install [[CUDA {cuda}||the CUDA in the library's name]] (11.2 with cuDNN 8.1, for TensorFlow 2.5 to 2.10), add the bin folders
-    of CUDA and cuDNN to PATH, and open a new terminal. Python from the Microsoft Store does not search PATH for DLLs. Do not
-    rename the DLLs of another version. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
+    of CUDA and cuDNN to PATH, and open a new terminal. If they are on PATH already, as can be with Python from the Microsoft
+    Store, pass them to os.add_dll_directory before the import. Do not rename the DLLs of another version. Without an NVIDIA GPU,
+    use `tensorflow` and not tensorflow-gpu.
   leads_to: [cudnn-failed]
   needs: cuda
   signs:
     - Could not find 'cudart64_{soname}.dll'. TensorFlow requires
+    - cudaGetErrorString symbol not found
+    - environment variable. Download and install CUDA {cuda} from this URL
 
 cudnn-for-other-cuda:
   kind_of: cudnn-version-mismatch
@@ -107,7 +112,7 @@ cudnn-part-does-not-load:
 
 cuda-missing:
   stage: libraries
-  summary: A CUDA library that TensorFlow or cuDNN needs is not installed.
+  summary: A CUDA library that TensorFlow or cuDNN needs is not installed, or not on the search path for libraries.
   fix: Install all the libraries of the CUDA that this TensorFlow was built for; `tfwheels doctor` lists them.
   needs: cuda
   signs:
@@ -172,6 +177,7 @@ cudnn-missing:
     - Invalid handle. Cannot load symbol cudnn
     - "libcudnn.Version: cannot open shared object file"
     - Unable to load cuDNN DSO
+    - Note that installing cuDNN is a separate step from installing CUDA
 
 cudnn-version-mismatch:
   stage: gpu
@@ -195,6 +201,7 @@ cudnn-version-mismatch:
     - "could not find cudnn{function:word} in cudnn DSO; dlerror: ... undefined symbol"
     - "_pywrap_tensorflow_internal.so: undefined symbol: cudnn"
     - "Loaded cudnn library: {loaded_cudnn} but source was compiled against"
+    - If using a binary install, upgrade your CuDNN library
 
 cudnn-drops-gpu:
   stage: gpu

@@ -159,6 +159,11 @@ unknown-op:
   why: TensorFlow 1.0 for Windows prints it at every start, and 1.1 no longer does
   signs:
     - op_kernel.cc:943] OpKernel ( ... for unknown op
+hadoop:
+  what: '"HadoopFileSystem load error"'
+  why: only files on HDFS need that library, and TensorFlow 1.14 for the Raspberry Pi looks for it at every start
+  signs:
+    - HadoopFileSystem load error
 
 # These two are noise only where no fault of the driver or the libraries goes with them; reasoning.py reads them too.
 cudart-optional:

@@ -4,15 +4,28 @@ custom-op-cuda-mismatch:
   stage: gpu
   anywhere: true
   summary: >-
-    The custom op was compiled against [[CUDA {op_cuda}||another CUDA]][[ (it needs {library})]], while TensorFlow uses
-    [[CUDA {cuda}||its own]].
+    The custom op was compiled against [[CUDA {op_cuda}||a CUDA]][[ (it needs {library})]] that it does not find at run time.[[
+    TensorFlow uses CUDA {cuda}.]]
   fix: >-
     Rebuild the op with [[CUDA {cuda}||TensorFlow's CUDA]]: use `tfwheels op SOURCE...`, or run its own build from clean after
-    `eval "$(tfwheels env --compile)"`. `tfwheels doctor --op LIB` checks the result. If a symbol of CUDA is undefined, see too
-    that the op is linked with that library (-lcudart), after its objects.
+    `eval "$(tfwheels env --compile)"`. `tfwheels doctor --op LIB` checks the result. If the op's CUDA is TensorFlow's own, add
+    its lib64 folder to LD_LIBRARY_PATH. If a symbol of CUDA is undefined, see too that the op is linked with that library
+    (-lcudart), after its objects.
   on_windows: Rebuild the op from clean, with CUDA_PATH and the nvcc on PATH pointing at [[CUDA {cuda}||TensorFlow's CUDA]].
+  replaces: [op-lacks-cuda-symbol]
   signs:
     - "undefined symbol: __cuda<PushCallConfiguration|PopCallConfiguration|RegisterFatBinaryEnd>"
+
+op-lacks-cuda-symbol:
+  kind_of: custom-op-does-not-load
+  stage: gpu
+  anywhere: true
+  summary: >-
+    The custom op needs a function of CUDA that no loaded library has. Either it was not linked with that library, or it was
+    compiled against another CUDA than the one that is loaded.
+  fix: >-
+    Link the op with that library (such as -lcudart), after its objects, and rebuild it from clean with [[CUDA
+    {cuda}||TensorFlow's CUDA]]. `tfwheels op SOURCE...` does both.
 
 custom-op-not-linked:
   stage: gpu
@@ -86,7 +99,7 @@ op-lacks-device-link:
   anywhere: true
   summary: The custom op was compiled with relocatable device code (-dc or -rdc), and that code was never linked.
   fix: Run `nvcc -dlink` on its CUDA objects, and link the result in with them. Or compile without -dc and -rdc.
-  replaces: [custom-op-cuda-mismatch]
+  replaces: [custom-op-cuda-mismatch, op-lacks-cuda-symbol]
   signs:
     - "undefined symbol: __cudaRegisterLinkedBinary"
 

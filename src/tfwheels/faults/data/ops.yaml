@@ -116,7 +116,9 @@ op-header-moved:
 
 cxx-standard-too-old:
   stage: compile
-  summary: The code is compiled as an older C++ than TensorFlow's headers are written in.
+  summary: >-
+    The compiler does not know a part of a newer C++. Usually the code is compiled as an older C++ than TensorFlow's headers are
+    written in; or the compiler is too old, or the file lacks an #include.
   fix: >-
     Pass -std=c++17 (C++14 is enough up to TensorFlow 2.9), to nvcc too, and remove any older -std. In a Bazel build, pass
     --cxxopt=-std=c++17 and --host_cxxopt=-std=c++17. The compiler must be new enough for it: nvcc from CUDA 11, GCC from 7.

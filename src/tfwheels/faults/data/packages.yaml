@@ -52,6 +52,8 @@ protobuf-too-new:
     - "'SymbolDatabase' object has no attribute 'GetPrototype'"
     - "'google._upb._message.FieldDescriptor' object has no attribute 'label'"
     - <cannot import name 'service' from 'google.protobuf'|'MessageFactory' object has no attribute 'GetMessages'|unexpected keyword argument 'float_precision'>
+    - (but this will use pure-Python parsing and will be much slower)
+    - protocol-buffers/docs/news/2022-05-06
   warnings:
     - "'MessageFactory' object has no attribute 'GetPrototype'"
     - tensorflow {tf} <requires|has requirement> protobuf ... have protobuf <4|5|6|7>.
@@ -72,8 +74,7 @@ protobuf-too-old:
     - has no attribute '_internal_create_key'
     - module 'google.protobuf.<descriptor|internal.containers>' has no attribute
     - unexpected keyword argument 'syntax'
-    - cannot import name <'|><symbol_database|descriptor_pb2|any_pb2|python_edition_defaults|api_implementation>
-    - Couldn't build proto file into descriptor pool ... <is not defined|has not been loaded|couldn't resolve name>
+    - cannot import name <'|><symbol_database|any_pb2|python_edition_defaults>
     - "descriptor_pool.Default() AttributeError: 'module' object has no attribute 'Default'"
     - __init__() got an unexpected keyword argument 'file'
     - unexpected keyword argument 'create_key'
@@ -100,6 +101,8 @@ protobuf-does-not-load:
     - cannot import name <'|>_message<'|>$
     - No module named <protobuf|google.protobuf|'google.protobuf'>$
     - "Parameter to <MergeFrom|CopyFrom>() must be instance of same class: expected tensorflow."
+    - cannot import name <'|><descriptor_pb2|api_implementation>
+    - Couldn't build proto file into descriptor pool ... <is not defined|has not been loaded|couldn't resolve name>
 
 setuptools-missing:
   kind_of: python-package-mismatch
@@ -108,7 +111,9 @@ setuptools-missing:
   summary: >-
     A package imports pkg_resources or distutils. Both come from setuptools, which environments of Python 3.12 and later do not
     hold, and whose newest versions have dropped pkg_resources.
-  fix: Run `pip install "setuptools<81"`, or upgrade the package that the traceback ends in.
+  fix: >-
+    Run `pip install "setuptools<81"`, or upgrade the package that the traceback ends in. With an older Python of Debian or
+    Ubuntu, install python3-distutils.
   when: [setuptools_module_missing !install_failed !bazel]
 
 ml-dtypes-mismatch:
@@ -137,7 +142,6 @@ numpy-abi-mismatch:
   signs:
     - compiled using NumPy 1.x cannot be run in NumPy {numpy}
     - _ARRAY_API not found
-    - numpy.<core|_core>.<_multiarray_umath|multiarray|umath> failed to import
     - module compiled against <API|ABI> version
     - numpy.<dtype|ndarray|ufunc> size changed, may indicate binary incompatibility. Expected
     - "ValueError: numpy.<dtype|ndarray|ufunc> size changed"
@@ -158,8 +162,26 @@ numpy-abi-mismatch:
     - datasets/<imdb|reuters>.py ... ... Object arrays cannot be loaded when allow_pickle=False
     - built-in method __contains__ of dict object ... returned a result with an error set
     - "TypeError: Unable to convert function return value to a Python type!$"
+    - downgrade to 'numpy<2' or try to upgrade the affected module
+    - To support both 1.x and 2.x versions of NumPy
+    - "'np.<object|bool|int|float|str>' was a deprecated alias for the builtin"
+    - may indicate binary incompatibility. Expected {size} from C header
   warnings:
     - tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> numpy ... have numpy {numpy}
+
+numpy-does-not-load:
+  stage: import
+  vague: true
+  summary: >-
+    TensorFlow, or a package beside it, cannot load NumPy's compiled part. Usually the installed NumPy is older or newer than the
+    one that it was made for; or two copies of NumPy are mixed, or NumPy itself does not import.
+  fix: >-
+    Run `python -c "import numpy"`. If that works, install a NumPy from the range that `pip check` names: "numpy<2" up to
+    TensorFlow 2.17, and a newer one if yours is older than the release. If it fails, uninstall NumPy until no copy is left,
+    install it again, and activate a conda environment before you start Python.
+  replaces: [windows-dll-load-failed]
+  signs:
+    - numpy.<core|_core>.<_multiarray_umath|multiarray|umath> failed to import
 
 keras-3-unsupported:
   stage: gpu
@@ -219,11 +241,12 @@ keras-model-too-new:
 keras-version-mismatch:
   stage: gpu
   anywhere: true
-  summary: The installed Keras is from another time than this TensorFlow, or than the code that imports it.
+  summary: The installed Keras (or tf-keras) is from another time than this TensorFlow, or than the code that imports it.
   fix: >-
-    Up to TensorFlow 2.15, install the keras of the same version as tensorflow; `pip check` names it. Import from
-    tensorflow.keras, and only its public names: the inner modules of keras move between releases. Or install the TensorFlow and
-    Keras that the code was written for; with TensorFlow 1, that is Keras 2.3.1 or older.
+    Up to TensorFlow 2.15, install the keras of the same version as tensorflow; `pip check` names it. From 2.16 on, tf-keras must
+    have the version of TensorFlow, and tf-nightly needs tf-keras-nightly. Import from tensorflow.keras, and only its public
+    names: the inner modules of keras move between releases. Or install the TensorFlow and Keras that the code was written for;
+    with TensorFlow 1, that is Keras 2.3.1 or older. Check too that no file of yours is named keras.py.
   when: [keras_module_missing]
   signs:
     - "module 'tensorflow<.compat.v2|._api.v2.compat.v2|>.__internal__<|.tracking|.distribute>' has no attribute"
@@ -231,13 +254,11 @@ keras-version-mismatch:
     - Another metric with the same name already exists
     - cannot import name 'dtensor' from 'tensorflow.compat.v2.experimental'
     - "No module named 'tensorflow.python.trackable'"
-    - Keras requires TensorFlow {least} or higher
     - "module 'tensorflow.python.distribute.input_lib' has no attribute 'DistributedDatasetInterface'"
     - "Unknown initializer: GlorotUniform"
     - module 'tensorflow._api.v1.compat.v2<|.compat>' has no attribute
     - module 'tensorflow.python.keras.<backend|utils.generic_utils>' has no attribute
     - <register_loss_scale_wrapper() takes|Duplicate registrations for type 'experimentalOptimizer|Duplicate registrations for type 'optimizer>
-    - Keras cannot be imported. Check that it is installed
   replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
 
 saved-model-too-new:
@@ -330,8 +351,12 @@ code-for-tensorflow-2:
 estimator-removed:
   stage: gpu
   anywhere: true
-  summary: TensorFlow 2.16 removed tf.estimator, which this code uses.
-  fix: Use TensorFlow 2.15 with Python 3.11 or older, or move the code to Keras.
+  summary: >-
+    This TensorFlow has no tf.estimator, which the code uses. 2.16 removed it. An older release lacks it where the package
+    tensorflow-estimator is missing, or is of another version.
+  fix: >-
+    Use TensorFlow 2.15 with Python 3.11 or older, or move the code to Keras. With an older release, install the
+    tensorflow-estimator of the same version.
   signs:
     - "module 'tensorflow<|.compat.v1|._api.v2.compat.v1>' has no attribute 'estimator'"
     - "cannot import name 'estimator' from 'tensorflow"
@@ -360,13 +385,11 @@ companion-version-mismatch:
     Install the version of that package that was released with this TensorFlow, or the TensorFlow that it asks for; `pip check`
     lists the ranges that are not met. If the traceback stays inside TensorFlow, uninstall every tensorflow and tf-nightly
     package, and install one. Check too that no file of yours is named tensorflow.py.
-  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
+  replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, estimator-removed]
   signs:
     - "This version of TensorFlow <Probability|Hub|Agents|Datasets> requires TensorFlow"
     - "No module named 'tensorflow.python.<training.tracking|keras|types|eager.polymorphic_function|checkpoint|layers>"
     - "cannot import name ... from 'tensorflow.python.<framework|keras|util|ops|eager|training|data|platform|compiler>"
-    - No module named 'tensorflow.compat<|.v1|.v2>'
-    - module 'tensorflow' has no attribute 'compat'
     - cannot import name 'keras_export'
     - <No module named 'tensorflow_core.|No module named 'tensorflow_estimator.|module 'tensorflow_estimator.|module 'tensorflow_core.compat.v1' has no attribute 'estimator'>
     - cannot import name ... from '<tensorflow_estimator|tensorboard>
@@ -376,6 +399,8 @@ companion-version-mismatch:
   warnings:
     - Tensorflow Addons supports using Python ops for all Tensorflow versions
     - <requires|has requirement> tensorflow ... <but you have|but you'll have> tensorflow
+  when:
+    - estimator-removed tf<2.16
 
 python-package-mismatch:
   stage: import
@@ -521,6 +546,33 @@ tensorflow-api-differs:
     - "'module' object has no attribute '<mul|sub|neg|pack|unpack|select|scalar_summary|histogram_summary|merge_all_summaries|rnn_cell|SummaryWriter|global_variables_initializer|keras|batch_matmul>'"
     - Expected int32, got list containing Tensors of type '_Message'
     - Only call '<softmax|sigmoid|sparse_softmax>_cross_entropy_with_logits' with named arguments
+
+keras-cannot-import-tensorflow:
+  kind_of: tensorflow-lacks-part
+  stage: import
+  vague: true
+  summary: >-
+    Keras cannot import TensorFlow, or a part of it. Either TensorFlow is older than this Keras needs, or it is not installed, or
+    its own import fails.
+  fix: >-
+    Run `python -c "import tensorflow"`, and mend any error that it gives. If that works, upgrade TensorFlow, or install the Keras
+    of its time; with TensorFlow 1, that is Keras 2.3.1 or older.
+  replaces: [project-wants-other-tensorflow]
+  signs:
+    - Keras requires TensorFlow {least} or higher
+
+tensorflow-cannot-import-keras:
+  kind_of: tensorflow-lacks-part
+  stage: import
+  vague: true
+  summary: >-
+    TensorFlow cannot import Keras. Either Keras is not installed, or is of another version than TensorFlow asks for, or its own
+    import fails.
+  fix: >-
+    Run `python -c "import keras"`, and mend any error that it gives. Install the keras that `pip check` names; with
+    TF_USE_LEGACY_KERAS set, install tf-keras.
+  signs:
+    - Keras cannot be imported. Check that it is installed
 
 library-missing-at-import:
   kind_of: system-library-missing

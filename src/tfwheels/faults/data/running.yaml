@@ -13,19 +13,21 @@ libdevice-not-found:
     a path with spaces in quotes.
   needs: compiler
   signs:
-    - libdevice not found at
+    - libdevice not found
     - "libdevice ... .bc not found"
     - "Can't find libdevice directory ... ... JIT compilation failed"
   warnings:
-    - Can't find libdevice directory
+    - Can't find libdevice
     - libdevice is required by this HLO module but was not found
     - Unable to find libdevice dir
+    - You can choose the search directory by setting xla_gpu_cuda_data_dir
+    - Searched for CUDA in the following directories
 
 ptxas-missing:
   stage: gpu
   summary: >-
-    XLA cannot find ptxas (or nvlink). It is part of CUDA's compiler package, which runtime images and conda's cudatoolkit
-    leave out. A hint about file system space is a false lead.
+    XLA finds no ptxas (or nvlink) that it can run. It is part of CUDA's compiler package, which runtime images and conda's
+    cudatoolkit leave out. A hint about file system space is a false lead.
   fix: >-
     Install NVIDIA's compiler package for TensorFlow's own CUDA (pip's nvidia-cuda-nvcc-cu11 or -cu12), or use a `devel`
     image. Then run `eval "$(tfwheels env)"`.
@@ -110,6 +112,8 @@ ptx-jit-slow-start:
   on_windows: >-
     Keep the driver's cache of compiled code, by setting CUDA_CACHE_MAXSIZE to 4294967296. Or use a newer TensorFlow;
     after 2.10, under WSL2.
+  warnings:
+    - CUDA kernels will be jit-compiled from PTX
 
 xla-flag-unknown:
   stage: gpu
@@ -217,20 +221,40 @@ op-has-no-gpu-kernel:
     - OpKernel for <'GPU'|GPU> devices compatible with node
     - colocated with a group of nodes that required incompatible device '/job:localhost/replica:0/task:0/device:GPU
 
-gpu-busy:
+gpu-in-exclusive-mode:
+  kind_of: gpu-busy
   stage: gpu
-  summary: The GPU refuses a new process, because it is in exclusive mode and another process has it.
-  fix: Find that process with `nvidia-smi`, or choose a free GPU with CUDA_VISIBLE_DEVICES.
+  summary: The GPU is in exclusive mode, and another process or thread has it.
+  fix: >-
+    Find that process with `nvidia-smi`, or choose a free GPU with CUDA_VISIBLE_DEVICES. An administrator can turn the mode off
+    with `nvidia-smi -c DEFAULT`.
+  when:
+    - gpu-busy exclusive_mode
   signs:
-    - "<all CUDA-capable devices are|CUDA-capable device(s) is/are> busy or unavailable"
-    - CUDA_ERROR_DEVICE_UNAVAILABLE
     - CUDA_ERROR_CONTEXT_ALREADY_IN_USE
     - cuCtxSetCurrent(context) (0 vs. 216)
 
+gpu-busy:
+  stage: gpu
+  summary: >-
+    CUDA says that the GPU is busy or unavailable. Usually another process has it in exclusive mode. A virtual GPU without a
+    licence, a Windows build that breaks WSL2, or a driver in a bad state gives the same message.
+  fix: >-
+    Look for other processes and for "E. Process" in `nvidia-smi`, and choose a free GPU with CUDA_VISIBLE_DEVICES. Under WSL2,
+    update Windows, WSL and the driver, or go back to the Windows build that worked. For a virtual GPU, check the licence with
+    `nvidia-smi -q`. Otherwise restart the machine.
+  signs:
+    - CUDA_ERROR_DEVICE_NOT_LICENSED
+    - <CUDA-capable devices are|CUDA-capable device(s) is/are> busy or unavailable
+    - CUDA_ERROR_DEVICE_UNAVAILABLE
+
 cuda-used-after-fork:
   stage: gpu
-  summary: CUDA is not initialized in this process. That happens in a child that was forked after its parent had used the GPU.
-  fix: Start workers with multiprocessing's "spawn" method, or import and use TensorFlow only in the children.
+  summary: >-
+    CUDA is not initialized in this process. Nearly always it is a child that was forked after its parent had used the GPU.
+  fix: >-
+    Start workers with multiprocessing's "spawn" method, or import and use TensorFlow only in the children. If the program does
+    not fork, check `nvidia-smi`, and restart the machine.
   signs:
     - "<could not retrieve CUDA device count|Failed setting context|failed to get device attribute>: CUDA_ERROR_NOT_INITIALIZED"
 
@@ -287,19 +311,24 @@ pinned-memory-exhausted:
 
 gpu-watchdog-timeout:
   stage: gpu
-  summary: The GPU also drives a display, and the system stopped a kernel that ran for more than a few seconds.
-  fix: Use a smaller batch, or a GPU without a display.
+  summary: >-
+    A GPU kernel did not finish in time, and was stopped. Usually the GPU also drives a display, which allows a kernel only a few
+    seconds. A kernel that hangs, through a fault of the driver or of the GPU, ends in the same way.
+  fix: >-
+    Use a smaller batch, or a GPU without a display (on Windows, raise TdrDelay). If it strikes at random, or with several GPUs,
+    try another driver, and check the GPU's clocks and power.
   leads_to: [cudnn-failed]
   signs:
     - CUDA_ERROR_LAUNCH_TIMEOUT
+    - the launch timed out and was terminated
 
 gpu-hardware-fault:
   stage: gpu
-  summary: The GPU reports a fault of its hardware.
+  summary: The GPU reports an error in its memory that it cannot correct.
   fix: Restart the machine, and check the GPU's power and cooling. If it comes back, the GPU needs service.
   leads_to: [cudnn-failed]
   signs:
-    - "<CUDA_ERROR_ECC_UNCORRECTABLE|uncorrectable ECC error encountered|GPU has fallen off the bus|GPU is lost>"
+    - "<CUDA_ERROR_ECC_UNCORRECTABLE|uncorrectable ECC error encountered>"
 
 tensor-size-unsupported:
   stage: gpu
@@ -327,7 +356,8 @@ gpu-out-of-memory:
   summary: The GPU's memory ran out, or another process holds it.
   fix: >-
     Use a smaller batch, input or model, look for other processes with `nvidia-smi`, or set TF_FORCE_GPU_ALLOW_GROWTH=true (before
-    1.14, the session's gpu_options.allow_growth).
+    1.14, the session's gpu_options.allow_growth). If it fails while it copies the input, feed the data in batches (tf.data)
+    instead of as one array.
   leads_to: [cudnn-failed]
   signs:
     - OOM when allocating tensor
@@ -346,6 +376,7 @@ gpu-out-of-memory:
     - Failed to allocate scratch buffer for device
     - "Unexpected CUDA error: out of memory"
     - Failed copying input tensor from ... CPU:0 to ... GPU:{index} in order to run _E
+    - a list of allocated tensors when OOM happens
   warnings:
     - CUDA_ERROR_OUT_OF_MEMORY
     - Allocator (GPU_{index}_bfc) ran out of memory trying to allocate
@@ -389,9 +420,10 @@ gpu-libraries-not-found:
   vague: true
   summary: TensorFlow cannot load a CUDA library, so it leaves the GPU unused. The log does not say which.
   fix: >-
-    `tfwheels doctor` names it, as does TF_CPP_VMODULE=dso_loader=1. `tfwheels install` installs them all, as does `pip install
-    "tensorflow[and-cuda]"` from 2.14 on; if you did that, run `eval "$(tfwheels env)"`. On a machine without an NVIDIA GPU,
-    ignore this.
+    The lines before this one name it, or else `tfwheels doctor` does. If CUDA and cuDNN are installed in the versions of this
+    release, add their folders to LD_LIBRARY_PATH; `eval "$(tfwheels env)"` does that, also for those from pip. Otherwise
+    `tfwheels install` installs them all, as does `pip install "tensorflow[and-cuda]"` from 2.14 on. TF_CPP_VMODULE=dso_loader=1
+    shows each try. On a machine without an NVIDIA GPU, ignore this.
   on_windows: >-
     Install the CUDA and cuDNN of this release (11.2 and 8.1, for TensorFlow 2.5 to 2.10), and add their bin folders to
     PATH. Later releases use the GPU only under WSL2.
@@ -445,7 +477,8 @@ gpu-does-not-start:
   stage: gpu
   vague: true
   summary: >-
-    TensorFlow sees a GPU, and cannot start to use it. Usually another process holds its memory or has it in exclusive mode.
+    TensorFlow sees a GPU, and cannot start to use it. Usually another process holds its memory or has it in exclusive mode; or
+    the driver is too old or in a bad state, as after a suspend or under WSL2.
   fix: >-
     Look for other processes with `nvidia-smi`, choose a free GPU with CUDA_VISIBLE_DEVICES, and set
     TF_FORCE_GPU_ALLOW_GROWTH=true. If the GPU is idle, check that the driver is new enough for this CUDA, and restart. A second
@@ -470,6 +503,7 @@ xla-compilation-failed:
     - <InternalError|OP_REQUIRES failed> ... <ptxas|nvlink> exited with non-zero error code
     - Generating device code failed
     - <Failed to compile generated PTX with ptxas|failed to get PTX kernel|Failed to load PTX text as a module>
+    - JIT compilation failed$
 
 cudnn-failed:
   stage: gpu
@@ -509,8 +543,10 @@ cudnn-failed:
     - <Failed to call ThenRnn|Failed to call DoRnn|cuSolverDN call failed|failed to make cuFFT batched plan|failed to run cuBLAS routine|GetConvolveAlgorithms(|Dnn is not supported|cuDNN Backward Data function launch failure|cuDNN Backward Filter function launch failure>
     - RET_CHECK failure ... dnn != nullptr
     - <No valid engine configs for|Failed to set cuDNN stream|Failed to initialize the cuBLAS|failed to create cublasLt handle>
+    - cuDNN failed to initialize
   warnings:
     - None of the algorithms provided by cuDNN ... heuristics worked
+    - Possibly insufficient driver version
 
 op-has-no-kernel:
   stage: gpu

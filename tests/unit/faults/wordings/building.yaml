@@ -141,13 +141,13 @@ building:
   - cause: compiler-too-old
     log: |
       /tmp/cc1.s:88: Error: selected processor does not support `sdot v0.4s,v1.16b,v2.4b[0]'
-  - cause: linker-too-old
+  - cause: linker-option-unknown
     log: |
       /usr/bin/ld: unrecognized option '--start-lib'
   - cause: linker-too-old
     log: |
       /usr/bin/ld: crti.o: unrecognized relocation (0x2a) in section `.init'
-  - cause: linker-too-old
+  - cause: linker-option-unknown
     log: |
       /usr/bin/ld.gold: --undefined-version: unknown option
   - cause: host-compiler-too-new-for-cuda
@@ -189,7 +189,7 @@ building:
   - cause: gcc-too-new
     log: |
       tsl/lib/io/cache.h:99:11: error: unknown type name 'uint64_t'
-  - cause: gcc-too-new
+  - cause: warning-made-an-error
     log: |
       external/upb/upb/upb.c:40:3: error: '__builtin_strncpy' specified bound 127 equals destination size [-Werror=stringop-truncation]
   - cause: library-too-large-to-link
@@ -273,7 +273,7 @@ building:
   - cause: bazel-cannot-load-tree
     log: |
       ERROR: Analysis of target '//tensorflow/tools/pip_package:build_pip_package' failed; build aborted: no such package '@grpc//third_party/nanopb'
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-tree
     log: |
       ERROR: error loading package '': Extension file 'tensorflow/tensorflow.bzl' has errors.
   - cause: host-compiler-too-new-for-cuda

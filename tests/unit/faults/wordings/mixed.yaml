@@ -6,7 +6,7 @@ reported:
     log: |
       File "/opt/conda/lib/python3.6/imp.py", line 343, in load_dynamic
       ImportError: libcublas.so.9.0: cannot open shared object file: No such file or directory
-  - cause: cuda-version-mismatch
+  - cause: cuda-library-not-found
     log: |
       I tensorflow/core/common_runtime/gpu/gpu_device.cc:1746] Adding visible gpu devices: 0
       tensorflow.python.framework.errors_impl.InternalError: cudaGetDevice() failed. Status: cudaGetErrorString symbol not found.
@@ -251,6 +251,8 @@ composed:
       E cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected
       $ echo $CUDA_VISIBLE_DEVICES
       3
+      $ nvidia-smi -L
+      GPU 0: Tesla T4 (UUID: GPU-1)
   - cause: cuda-visible-devices
     log: |
       $ CUDA_VISIBLE_DEVICES= python train.py
@@ -541,7 +543,7 @@ kinds:
       (tf) C:\Users\me>python -c "import tensorflow as tf; print(tf.config.list_physical_devices('GPU'))"
       WARNING:tensorflow:TensorFlow GPU support is not available on native Windows for TensorFlow >= 2.11. Even if CUDA/cuDNN are installed, GPU will not be used. Please use WSL2 or the TensorFlow-DirectML plugin.
       []
-  - cause: wsl-container-toolkit-too-old
+  - cause: no-gpu-found
     says: ["1.14.4"]
     log: |
       2025-01-10 09:00:01.000001: I tensorflow/core/platform/cpu_feature_guard.cc:210] This TensorFlow binary is optimized to use available CPU instructions in performance-critical operations.
@@ -717,7 +719,7 @@ kinds:
   - cause: gpu-out-of-memory
     log: |
       InternalError: Failed copying input tensor from /job:localhost/replica:0/task:0/device:CPU:0 to /job:localhost/replica:0/task:0/device:GPU:0 in order to run _EagerConst: Dst tensor is not initialized.
-  - cause: container-host-has-no-driver
+  - cause: container-without-gpu
     log: |
       docker: Error response from daemon: nvidia-container-cli: initialization error: load library failed: libnvidia-ml.so.1: cannot open shared object file: no such file or directory: unknown.
   - cause: cuda-used-after-fork

@@ -19,7 +19,7 @@ running:
   - cause: container-image-not-found
     log: |
       docker: no matching manifest for linux/arm64/v8 in the manifest list entries.
-  - cause: container-host-has-no-driver
+  - cause: container-without-gpu
     log: |
       nvidia-container-cli: initialization error: driver rpc error: timed out: unknown.
   - cause: container-without-gpu

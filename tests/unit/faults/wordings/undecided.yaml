@@ -120,3 +120,180 @@ an emulator, which need not run on a Mac:
     log: |
       The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
       qemu: uncaught target signal 6 (Aborted) - core dumped
+a GPU that does not start:
+  - cause: gpu-busy
+    says: ["WSL2", "virtual GPU"]
+    log: |
+      Status: all CUDA-capable devices are busy or unavailable
+  - cause: gpu-busy
+    says: ["is in exclusive mode, and"]
+    log: |
+      | 30%  35C  P8 | 0%  E. Process |
+      Status: all CUDA-capable devices are busy or unavailable
+  - cause: no-gpu-found
+    says: ["1.14.4", "two drivers"]
+    log: |
+      failed call to cuInit: CUDA_ERROR_NOT_FOUND: named symbol not found
+  - cause: wsl-container-toolkit-too-old
+    log: |
+      $ docker run --gpus all tf python gpus.py
+      failed call to cuInit: CUDA_ERROR_NOT_FOUND: named symbol not found
+  - cause: no-gpu-found
+    says: ["wsl --update"]
+    log: |
+      Failed to initialize NVML: GPU access blocked by the operating system
+  - cause: no-gpu-found
+    says: ["laptop"]
+    log: |
+      NVRM: Xid 79, GPU has fallen off the bus.
+  - cause: no-gpu-found
+    says: ["/dev/kfd"]
+    log: |
+      failed call to hipInit: HIP_ERROR_InvalidDevice
+  - cause: no-gpu-found
+    says: ["CUDA_VISIBLE_DEVICES is '1'"]
+    log: |
+      failed call to cuInit: CUDA_ERROR_NO_DEVICE
+      env: CUDA_VISIBLE_DEVICES="1"
+  - cause: container-without-gpu
+    says: ["snap"]
+    log: |
+      nvidia-container-cli: initialization error: load library failed: libnvidia-ml.so.1
+  - cause: container-host-has-no-driver
+    log: |
+      nvidia-container-cli: initialization error: nvml error: driver not loaded
+  - cause: gpu-watchdog-timeout
+    says: ["hangs"]
+    log: |
+      failed to query event: CUDA_ERROR_LAUNCH_TIMEOUT
+  - cause: cudnn-failed
+    log: |
+      E cuda_dnn.cc:360] Possibly insufficient driver version: 410.48.0
+  - cause: environment-does-not-import
+    log: |
+      Failed to load the native TensorFlow runtime.
+      aarch64
+      env.sh: line 9: nvidia-smi: command not found
+CUDA on the search path, and kernels of unknown origin:
+  - cause: cuda-library-not-found
+    log: |
+      Could not load dynamic library 'libcudart.so.10.1'; dlerror: libcudart.so.10.1: cannot open shared object file; LD_LIBRARY_PATH: /usr/local/cuda-10.1/lib64
+  - cause: cuda-not-on-path
+    log: |
+      Could not load dynamic library 'libcudart.so.10.1'; dlerror: libcudart.so.10.1: cannot open shared object file; LD_LIBRARY_PATH: /opt/lib
+      Cuda compilation tools, release 10.1
+  - cause: cuda-library-not-found
+    log: |
+      Could not load dynamic library 'libcudart.so.10.1'; dlerror: libcudart.so.10.1: cannot open shared object file; LD_LIBRARY_PATH: /usr/local/cuda-10.0/lib64
+      Cuda compilation tools, release 10.1
+  - cause: gpu-code-missing
+    says: ["custom op"]
+    log: |
+      name: Tesla K80, compute capability: 3.7
+      InternalError: invalid device function
+  - cause: gpu-code-missing
+    says: ["custom op"]
+    log: |
+      name: GeForce RTX 3090, compute capability: 8.6
+      InternalError: no kernel image is available
+  - cause: custom-op-does-not-load
+    says: ["-lcudart"]
+    log: |
+      NotFoundError: ./pad.so: undefined symbol: cudaLaunch
+an import that fails inside another package:
+  - cause: numpy-does-not-load
+    log: |
+      import tensorflow
+      ImportError: DLL load failed: The specified module could not be found.
+      ImportError: numpy.core.multiarray failed to import
+  - cause: numpy-abi-mismatch
+    log: |
+      RuntimeError: module compiled against API version 0xc
+      ImportError: numpy.core.multiarray failed to import
+  - cause: tensorflow-lacks-part
+    says: ["its own import fails"]
+    log: |
+      ImportError: Keras requires TensorFlow 2.2 or higher.
+  - cause: windows-dll-load-failed
+    log: |
+      ImportError: DLL load failed while importing _pywrap_tensorflow_internal
+      ImportError: Keras requires TensorFlow 2.2 or higher.
+  - cause: tensorflow-lacks-part
+    says: ["import keras"]
+    log: |
+      ImportError: Keras cannot be imported. Check that it is installed.
+  - cause: tensorflow-lacks-part
+    says: ["1.14"]
+    log: |
+      ModuleNotFoundError: No module named 'tensorflow.compat'
+  - cause: keras-version-mismatch
+    says: ["tf-keras-nightly"]
+    log: |
+      AttributeError: module 'tensorflow._api.v2.compat.v2.__internal__' has no attribute 'odd'
+  - cause: protobuf-does-not-load
+    log: |
+      ImportError: cannot import name 'api_implementation'
+  - cause: companion-version-mismatch
+    log: |
+      TensorFlow version: 1.14.0
+      AttributeError: module 'tensorflow' has no attribute 'estimator'
+  - cause: dependency-conflict
+    log: |
+      UnsatisfiableError: tensorflow-gpu -> tensorflow[version=2.4] -> __cuda
+      - feature:/linux-64::__cuda==11.2=0
+builds:
+  - cause: compiler-missing
+    log: |
+      Auto-Configuration Error: Cannot find gcc or CC
+  - cause: python-not-on-path
+    log: |
+      Python Configuration Error: Cannot find python in PATH
+  - cause: configure-cannot-find-cuda
+    log: |
+      Auto-Configuration Error: Cannot find cudnn.h under /opt/dnn
+  - cause: bazel-cannot-load-tree
+    says: ["edited"]
+    log: |
+      ERROR: error loading package '': Extension 'tensorflow/workspace.bzl' has errors
+  - cause: wrong-bazel-version
+    log: |
+      ERROR: a.bzl:9:4: The value 'PACKAGE_NAME' has been removed in favor of 'package_name()'
+  - cause: linker-option-unknown
+    log: |
+      ld: unknown option: --version-script
+  - cause: warning-made-an-error
+    says: ["-Wno-error=unused-variable"]
+    log: |
+      a.cc:3:1: error: unused variable 'n' [-Werror,-Wunused-variable]
+  - cause: cuda-does-not-suit-source
+    log: |
+      dnn.cc:9:3: error: '::cudnnOdd_v3' has not been declared
+  - cause: libstdcxx-too-old
+    says: ["Bazel's own programs", "rpath"]
+    log: |
+      /c/_bin/build-runfiles: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.14' not found (required by /c/_bin/build-runfiles)
+  - cause: build-step-failed
+    log: |
+      ImportError: No module named tensorflow.odd
+      ERROR: BUILD:1:1: Executing genrule //a:b failed (Exit 1)
+  - cause: op-does-not-compile
+    log: |
+      CalledProcessError: Command 'nvcc -c pad.cu.cc -ltensorflow_framework' returned non-zero exit status 1.
+messages that may mean nothing, or something else:
+  - cause: harmless
+    says: ["HDFS"]
+    log: |
+      E hadoop_file_system.cc:132] HadoopFileSystem load error: libhdfs.so: cannot open shared object file
+  - cause: container-without-gpu
+    says: ["even where the GPU works"]
+    log: |
+      WARNING: The NVIDIA Driver was not detected.
+  - cause: installer-crashed
+    log: |
+      Could not import setuptools which is required to install from a source distribution.
+  - cause: module-not-found
+    log: |
+      ModuleNotFoundError: No module named 'pkg_resources.extern'
+  - cause: windows-dll-load-failed
+    log: |
+      A dynamic link library (DLL) initialization routine failed.
