@@ -171,6 +171,7 @@ symptoms:
     - Could not load library {library:lib}. Error code 126
     - "{library:lib}<'|> <not found|was not found|is missing>"
     - Could not find <'|>{library:lib}
+    - "cannot open shared object file: {library:lib}$"
   gave_up:
     - Cannot dlopen <some GPU|all CUDA> libraries
     - are installed properly if you would like to use GPU

@@ -532,6 +532,19 @@ driver-too-old-for-image:
     - "unsatisfied condition: cuda>={cuda}"
     - This container was built for NVIDIA Driver Release ... compatibility mode is UNAVAILABLE
 
+driver-start-lacks-memory:
+  kind_of: gpu-does-not-start
+  stage: driver
+  summary: >-
+    CUDA does not start, and reports a lack of memory. Either other processes hold the GPU's memory, or this process has a limit
+    on its virtual memory, or it is a fault of the driver, as under WSL2 with several GPUs.
+  fix: >-
+    Look for other processes with `nvidia-smi`, and raise the limit that `ulimit -v` shows, or the job's. Choose one GPU with
+    CUDA_VISIBLE_DEVICES, and update the driver.
+  replaces: [no-gpu-found, gpu-out-of-memory]
+  signs:
+    - "cuInit: CUDA_ERROR_OUT_OF_MEMORY"
+
 no-gpu-found:
   stage: driver
   summary: >-

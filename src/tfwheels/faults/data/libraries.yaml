@@ -59,6 +59,7 @@ cuda-library-not-found:
     - Could not find 'cudart64_{soname}.dll'. TensorFlow requires
     - cudaGetErrorString symbol not found
     - environment variable. Download and install CUDA {cuda} from this URL
+    - Could not find 'cudart64_.dll'
 
 cudnn-for-other-cuda:
   kind_of: cudnn-version-mismatch
@@ -228,6 +229,7 @@ gpu-too-old-for-wheel:
   signs:
     - "with Cuda compute capability {cc}. The minimum required Cuda capability"
     - The minimum required Cuda capability is
+    - Ignoring <visible |>gpu device ... with Cuda compute capability {cc}$
 
 tensorflow-1-on-new-gpu:
   kind_of: gpu-too-new-for-wheel

@@ -164,6 +164,11 @@ hadoop:
   why: only files on HDFS need that library, and TensorFlow 1.14 for the Raspberry Pi looks for it at every start
   signs:
     - HadoopFileSystem load error
+ptxas-on-windows:
+  what: '"Invoking ptxas not supported on Windows"'
+  why: the driver compiles the code instead
+  signs:
+    - Invoking <ptxas|GPU asm compilation> <not supported on Windows|is supported on Cuda non-Windows platforms only>
 
 # These two are noise only where no fault of the driver or the libraries goes with them; reasoning.py reads them too.
 cudart-optional:

@@ -182,6 +182,7 @@ numpy-does-not-load:
   replaces: [windows-dll-load-failed]
   signs:
     - numpy.<core|_core>.<_multiarray_umath|multiarray|umath> failed to import
+    - PyBfloat16_Type.tp_base != nullptr
 
 keras-3-unsupported:
   stage: gpu

@@ -52,6 +52,7 @@ ptxas-missing:
     - "Invoking <GPU asm compilation|ptxas> ... not found"
     - "<ptxas exited with non-zero error code -1|ptxas exited with non-zero error code 32512|Call to CreateProcess failed. Error code: 2>"
     - "Start cannot spawn child process: No such file or directory"
+    - Command 'ptxas' not found
 
 ptxas-too-old:
   stage: gpu

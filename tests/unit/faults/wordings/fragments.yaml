@@ -93,3 +93,25 @@ the end of a message:
   - cause: ptx-jit-slow-start
     log: |
       CUDA kernels will be jit-compiled from PTX, which could take 30 minutes or longer.
+a line that stands for a longer failure:
+  - cause: gpu-does-not-start
+    log: |
+      failed call to cuInit: CUDA_ERROR_OUT_OF_MEMORY: out of memory
+  - cause: cuda-library-not-found
+    log: |
+      ImportError: Could not find 'cudart64_.dll'.
+  - cause: cuda-library-not-found
+    log: |
+      cannot open shared object file: libcudart.so.8.0
+  - cause: gpu-too-old-for-wheel
+    log: |
+      Ignoring visible gpu device (device: 0, name: GT 640) with Cuda compute capability 3.0
+  - cause: ptxas-missing
+    log: |
+      Command 'ptxas' not found
+  - cause: numpy-does-not-load
+    log: |
+      F bfloat16.cc:675] Check failed: PyBfloat16_Type.tp_base != nullptr
+  - cause: harmless
+    log: |
+      W redzone_allocator.cc:312] Internal: Invoking ptxas not supported on Windows
