@@ -35,7 +35,7 @@ class Verifier:
     maker: EnvironmentMaker | None = None  # None for static checks alone
     hardware: Hardware = field(default_factory=Hardware)
     cuda_packages: bool = False
-    without_avx: bool = False  # try a wheel without AVX, where neither a record nor a label gives a level
+    without_avx: bool = False  # try a wheel without AVX, where neither a record nor a variant gives a level
     only_missing: bool = False
     fetch_only: bool = False  # get what the checks will need, and run none
     fallback: EnvironmentMaker | None = None  # what a later run may use in place of `maker`
@@ -169,7 +169,7 @@ class Verifier:
             # The failure would stand against the wheel for good, though it never claimed that level.
             raise InputError(
                 f"The wheel says that it is for the CPU level {record.cell.cpu}, not noavx.",
-                "Leave --cpu out: it is for wheels that have neither a record nor our label.",
+                "Leave --cpu out: it is for wheels that have neither a record nor our variant in their version.",
             )
         return reason_to_skip(record, self.device, self.hardware.machine, self.hardware.gpus)
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         "reproduce": "Make each repack again from the official wheel, and compare every file.",
         "device": "gpu (the default), cpu, or none for the static checks alone.",
         "cuda_packages": "With --device cpu, also install CUDA and ask TensorFlow's loader for it.",
-        "cpu": "noavx: run a wheel that has no record or label on an emulated CPU without AVX.",
+        "cpu": "noavx: run a wheel that has no record or variant on an emulated CPU without AVX.",
         "runner": "container, venv, or auto (the default): a container where an engine can run one.",
         "engine": "docker, podman or apptainer. Default: TFWHEELS_ENGINE, or else the one that is there.",
         "image": "The container's base image (default: the Ubuntu that the wheel is for).",
