@@ -20,7 +20,21 @@ _OURS = ("TFWHEELS_TEST_",)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--extended", action="store_true", help="also run the tests that take many minutes")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
+    parser.addoption("--extended", action="store_true", help="also run those, and the acceptance tests")
+
+
+def marks_left_out(config):
+    """Whoever names a file or folder gets its slow tests too."""
+    if config.getoption("--extended"):
+        return ()
+    with_slow = config.getoption("--slow") or config.args_source == pytest.Config.ArgsSource.ARGS
+    return ("extended",) if with_slow else ("slow", "extended")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if "slow" in marks_left_out(config):
+        terminalreporter.write_line("The slow tests were left out. Add --slow to run all that CI runs.")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -32,9 +46,11 @@ def pytest_collection_modifyitems(config, items):
         # A file's tests share fixtures, and the engine's tests share images, so each set has one process.
         uses_engine = tier == "docker" or "engine" in item.fixturenames
         item.add_marker(pytest.mark.xdist_group("docker" if uses_engine else item.path.stem))
-    if not config.getoption("--extended"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("extended")])
-        items[:] = [item for item in items if not item.get_closest_marker("extended")]
+        if uses_engine or tier == "cluster":
+            item.add_marker("slow")
+    left_out = {item for item in items if any(map(item.get_closest_marker, marks_left_out(config)))}
+    config.hook.pytest_deselected(items=[item for item in items if item in left_out])
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(scope="session", autouse=True)

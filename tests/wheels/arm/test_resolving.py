@@ -17,6 +17,8 @@ from tfwheels.compat.versions import minor_of
 from tfwheels.errors import InputError
 from tfwheels.wheels.requirements import requirements_for
 
+pytestmark = pytest.mark.slow
+
 ARM = architecture("aarch64")
 
 

@@ -10,6 +10,8 @@ from tests.support.installs import Install, shared_library
 from tests.support.machine import run
 from tests.support.wheels import with_record, write_zip
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):

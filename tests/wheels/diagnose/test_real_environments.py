@@ -15,6 +15,8 @@ from tests.support.driver import fake_driver
 from tests.support.installs import write
 from tests.support.machine import conda_env, official_wheel, run, tool
 
+pytestmark = pytest.mark.slow
+
 LIBRARY_FAULTS = {"cuda-version-mismatch", "cuda-missing", "cuda-not-on-path", "cudnn-missing"}
 LIBRARY_FAULTS |= {"cudnn-version-mismatch", "pip-nvidia-libs-not-found"}
 

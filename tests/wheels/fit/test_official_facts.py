@@ -15,6 +15,8 @@ from tfwheels.fit.wheel import Support, measured_support, official_facts
 from tfwheels.wheels.official import WheelReading, differences, read_release
 from tfwheels.wheels.scan import scan_wheel
 
+pytestmark = pytest.mark.slow
+
 IN_CI = ("2.4.0", default_release().latest)  # other tests download these anyway
 VERSIONS = [one for entry in data_file("tensorflow") for one in (entry["latest"], *entry.get("patches", ()))]
 

@@ -11,6 +11,8 @@ from tests.support.machine import cached, run, tool
 from tests.support.publishing import cell, task
 from tests.support.snippets import ANY_MACHINE, publish_stub, real_requirements, served, snippet_for
 
+pytestmark = pytest.mark.slow
+
 BLACKWELL = cell("12.0", cuda="12.8", cudnn="9.8", method="repack")
 
 

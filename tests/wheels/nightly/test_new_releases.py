@@ -12,6 +12,8 @@ from tests.support.upstream import official_wheels, upstream_index
 from tests.support.wheels import raw_wheel
 from tfwheels.compat.releases import releases
 
+pytestmark = pytest.mark.slow
+
 KNOWN = releases()[-1]
 NEXT_MINOR = f"2.{int(KNOWN.minor.partition('.')[2]) + 1}"
 NEW = f"{NEXT_MINOR}.0"

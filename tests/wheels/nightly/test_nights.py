@@ -16,6 +16,8 @@ from tfwheels.compat.cuda_packages import packages_for
 from tfwheels.compat.releases import releases
 from tfwheels.targets import open_target
 
+pytestmark = pytest.mark.slow
+
 KNOWN = releases()[-1]
 NEW = f"2.{int(KNOWN.minor.partition('.')[2]) + 1}.0"
 SHIPPED_PYTHONS = ("3.10", "3.11", "3.12", "3.13")

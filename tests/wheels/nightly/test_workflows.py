@@ -15,6 +15,8 @@ from tests.support import machine
 from tests.support.github import serving
 from tests.support.workflow import RUNNER_PYTHON, SETUP, runner_tools
 
+pytestmark = pytest.mark.slow
+
 WORKFLOWS = sorted((machine.ROOT / ".github/workflows").glob("*.yml"))
 
 

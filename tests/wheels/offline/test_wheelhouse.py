@@ -15,6 +15,8 @@ from tests.support.verification import checks_of
 from tests.support.wheels import stored_wheel
 from tfwheels.wheels.record import Requires
 
+pytestmark = pytest.mark.slow
+
 PUBLISH = ("publish", "--to", "house", "--with-dependencies", "--allow-unverified", "--json")
 
 

@@ -12,6 +12,8 @@ from tests.support.machine import cuda_tools, run, tool
 from tests.support.ops import KEPT_CACHE, listed_by_cuobjdump, returned_by, small_tensorflow
 from tfwheels.binaries.elf import read_elf
 
+pytestmark = pytest.mark.slow
+
 KERNEL = """
 #include "third_party/gpus/cuda/include/cuda_runtime_api.h"
 #include "words.h"

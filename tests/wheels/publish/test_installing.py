@@ -16,6 +16,8 @@ from tests.support.github import TARGET, TOKEN
 from tests.support.publishing import THIS_PYTHON, cell, stub_wheel, task
 from tfwheels.targets import open_target
 
+pytestmark = pytest.mark.slow
+
 INSTALLERS = pytest.mark.parametrize("installer", ["pip", "uv"])
 PASSWORD = "pass word@/0123"
 # Runs a command as its only child, and prints that child's peak memory in KiB.

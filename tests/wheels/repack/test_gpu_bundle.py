@@ -16,6 +16,8 @@ from tests.support.wheels import members_of, raw_wheel, write_zip
 from tfwheels.binaries.fatbin import parse_fatbin
 from tfwheels.binaries.images import content_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def kernels():

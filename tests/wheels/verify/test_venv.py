@@ -26,6 +26,8 @@ from tfwheels.verifying.payload.protocol import COMPUTATIONS
 from tfwheels.verifying.pythons import python_for
 from tfwheels.wheels.store import Store
 
+pytestmark = pytest.mark.slow
+
 RECORD = record_for("2.4.0+cu110.cudnn80.sm61", "cp38-cp38")
 ON_CPU = ("verify", "--device", "cpu", "--runner", "venv", "--json")
 
