@@ -169,7 +169,7 @@ class Verifier:
             # The failure would stand against the wheel for good, though it never claimed that level.
             raise InputError(
                 f"The wheel says that it is for the CPU level {record.cell.cpu}, not noavx.",
-                "Leave --cpu out: it is for wheels that have neither a record nor our variant in their version.",
+                "Leave --cpu out: it is for wheels that have neither a record nor a variant of ours.",
             )
         return reason_to_skip(record, self.device, self.hardware.machine, self.hardware.gpus)
 
