@@ -98,6 +98,15 @@ def test_without_an_index_ptxas_is_what_the_machine_lacks(tmp_path):
         repacked(raw_wheel(tmp_path), "12.0")
 
 
+def test_a_damaged_member_is_named_before_anything_is_compiled(tmp_path):
+    raw = raw_wheel(tmp_path, files={"tensorflow/words.py": b"word = 1\n" * 50})
+    with zipfile.ZipFile(raw) as archive:
+        crc = archive.getinfo("tensorflow/words.py").CRC.to_bytes(4, "little")
+    raw.write_bytes(raw.read_bytes().replace(crc, bytes(4)))
+    with pytest.raises(InputError, match=r"words\.py does not match its CRC"):
+        repacked(raw, "12.0")
+
+
 def test_the_official_wheel_comes_through_pip_once_and_is_never_one_of_ours(tmp_path):
     house = tmp_path / "house"
     official = raw_wheel(house)

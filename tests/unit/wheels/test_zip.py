@@ -48,6 +48,17 @@ def test_reads_and_copies_what_zipfile_wrote(tmp_path, method):
         assert copy.getinfo("zeros").date_time == (2026, 1, 2, 3, 4, 6)
 
 
+def test_reading_ahead_gives_each_member_whole_in_any_order(tmp_path):
+    chance = random.Random(2)
+    files = {
+        str(n): chance.randbytes(chance.choice([0, 9, 5000, 90_000, 262_100, 300_000])) for n in range(80)
+    }
+    with open_archive(write_zip(tmp_path / "in.zip", files)) as archive:
+        ahead = archive.reading_ahead()
+        for name in [*files, *chance.sample(list(files), k=len(files))]:
+            assert b"".join(ahead.chunks(archive.members[name])) == files[name]
+
+
 @pytest.mark.parametrize("name", ["../up", "a/../../up", "/etc/x", "a\\..\\b", "C:x", "a//b", "./a", "a\nb"])
 def test_paths_that_could_escape_are_refused(tmp_path, name):
     with pytest.raises(CorruptError, match="could escape"):

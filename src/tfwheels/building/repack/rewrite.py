@@ -56,6 +56,7 @@ def rewrite_gpu_code(cell: Cell, unpacked: Unpacked, *, timings: Timings, report
     left_as_ptx = Counter[Capability]()
     with ExitStack() as stack:
         if jobs:
+            unpacked.digests()  # a damaged member is named now, not after minutes of compiling
             with timings.step("compile"):
                 cubins = Cubins(jobs, cell.cuda or cell.release.cuda, reporter)
                 made_with = stack.enter_context(cubins.compiled())
