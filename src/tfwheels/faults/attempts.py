@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from tfwheels.faults.explanation import Explanation, QuotedLine, Success
 from tfwheels.faults.finding import Finding
 from tfwheels.faults.observed import Observed
-from tfwheels.faults.reasoning import findings_of
+from tfwheels.faults.ranking import IMPORT_NEEDED_A_LIBRARY
+from tfwheels.faults.reasoning import findings_of, only_the_import_looked
 from tfwheels.faults.signs import COMMAND, ERROR, Hit, LogLine, hits_in
 from tfwheels.faults.table import (
     BUILD_STAGES,
@@ -50,8 +51,12 @@ _SUCCESSES: dict[str, Literal["gpu-found", "built", "installed"]] = {
     "installed": "installed",
 }
 _ABOUT_THE_GPU = re.compile(rb"(?i)cuda|dnn|blas|gpu|nvidia|libcu|device|traceback|\.dll|\.so\b")
-# Signs that the program did not go on without its GPU: the import failed, or the program looked for one.
-_STOPS_WITHOUT_A_GPU = ("import_error", "native_module_missing", "dll_load_failed", "no_gpu_listed")
+# What a program raises when it takes the first GPU of an empty list, or asserts that there is one.
+_FROM_AN_EMPTY_LIST = re.compile(rb"IndexError|AssertionError")
+# What the scripts around a program print when it has exited. ./configure says "finished" even then.
+_AFTER_LAST_WORDS = (ERROR, "configured")
+_REPORTS_AN_EXIT = re.compile(rb"(?i)exit(?:ed with)? (?:code|status)|non-zero|job failed|failed to solve")
+_UNKNOWN_ERROR = "stopped-by-unknown-error"
 _MOST_REMEMBERED = 1000
 
 
@@ -86,12 +91,15 @@ class _History:
     def split(self, hits: Iterable[Hit]) -> Iterator[Observed]:
         """A command starts an attempt. Without prompts, so does any event after one has ended or failed."""
         events = {*causes(), *clues("symptoms"), *_PROOFS} - {"no_gpu_listed", "gave_up", "killed"}
+        lasting = clues("facts")
         seen = Observed()
         for hit in hits:
             if hit.name == COMMAND:
                 fresh = bool(seen.names()) and not _LOOKS.match(hit.fields["line"])
             elif (hit.name in events and "ended" in seen) or (hit.name == ERROR and "built" in seen):
                 fresh = True
+            elif "last_words" in seen:
+                fresh = hit.name not in lasting and hit.name not in _AFTER_LAST_WORDS
             else:
                 fresh = hit.name in _PROOFS and hit.name not in seen and self._passes_an_error(hit.name, seen)
             if fresh:
@@ -109,8 +117,14 @@ class _History:
         passed = _stages_passed(seen, findings)
         gpu_fault = any(causes()[finding.cause].stage in GPU_SETUP_STAGES for finding in findings)
         error, until = _unexplained_error(seen, findings), "package" if "bazel" in seen else "gpu"
-        if error and _stopped_for_another_reason(error, seen, findings):
-            placed.insert(0, (causes()["exception-unrelated-to-gpu"].finding({}), error))
+        roots = [] if "installed" in seen else self._roots_of(findings)
+        left = [
+            one.finding
+            for name, one in self._standing.items()
+            if not (causes()[name].broad or causes()[name].stage in passed)
+        ]
+        if error and (unknown := _unknown_ending(error, seen, findings, left)):
+            placed.insert(0, (causes()[unknown].finding({}), error))
         if not (error or findings or "gpu_listed" in seen) and (no_gpu := seen.first("no_gpu_listed")):
             error, until = no_gpu.place, "libraries"
         if success := _success(seen):
@@ -118,7 +132,6 @@ class _History:
         for name in filter(noises().__contains__, seen.names()):
             if not (gpu_fault and noises()[name].unless_gpu_fault):
                 self._noise.setdefault(name, seen.sightings(name)[0].place)
-        roots = [] if "installed" in seen else self._roots_of(findings)
         mends = [name for name in self._standing if causes()[name].stage in passed and name not in roots]
         # Installing is what people do between attempts, unless it is what had failed.
         if not (findings or error or mends or passed - {"install"}):
@@ -129,6 +142,8 @@ class _History:
             (name, self._standing.pop(name)._replace(mended_in=self._attempts)) for name in mends
         )
         earlier = {name: one for name, one in self._standing.items() if name not in now}
+        if not error and only_the_import_looked(seen) and _all_about_the_gpu_setup(findings):
+            roots += [name for name in earlier if causes()[name].stage == "import" or causes()[name].anywhere]
         self._standing = {name: earlier[name] for name in roots} | now | earlier
         for name in now:
             self._mended.pop(name, None)
@@ -137,6 +152,8 @@ class _History:
 
     def explanation(self) -> Explanation:
         standing = sorted(self._standing.values(), key=lambda one: one.finding.severity != "error")
+        if len(standing) == 1 and standing[0].finding.cause == _UNKNOWN_ERROR:
+            standing = []  # it only keeps other findings from the first place
         findings = as_reported(map(self._with_place, standing))
         error = self._unexplained
         success = None if findings or error else self._success
@@ -151,14 +168,14 @@ class _History:
         )
 
     def _roots_of(self, findings: list[Finding]) -> list[str]:
-        """The faults of an earlier install of which this attempt shows only a consequence."""
+        """The faults of an earlier attempt of which this attempt shows only a consequence."""
         later = [causes()[one.cause] for one in findings if one.severity == "error"]
         return [
             name
             for name, one in self._standing.items()
             if later
             and one.finding.severity == "error"
-            and all(_follows_a_failed_install(cause, causes()[name]) for cause in later)
+            and all(_follows_from(cause, causes()[name]) for cause in later)
         ]
 
     def _findings(self, seen: Observed) -> list[tuple[Finding, LogLine]]:
@@ -200,8 +217,10 @@ class _History:
         )
 
 
-def _follows_a_failed_install(later: Cause, earlier: Cause) -> bool:
-    """Whether `later` says only that TensorFlow is still missing, or is a vaguer form of `earlier`."""
+def _follows_from(later: Cause, earlier: Cause) -> bool:
+    """Whether `later` says only that TensorFlow or its GPU is still missing, or is `earlier` made vaguer."""
+    if later.id == "gpu-not-listed":
+        return later is not earlier and earlier.stage in GPU_SETUP_STAGES
     if later is earlier or not (earlier.stage == "install" or earlier.network):
         return False
     same_kind = (later.kind_of or later.id) == (earlier.kind_of or earlier.id)
@@ -225,13 +244,26 @@ def _unexplained_error(seen: Observed, findings: list[Finding]) -> LogLine | Non
     return None
 
 
-def _stopped_for_another_reason(error: LogLine, seen: Observed, findings: list[Finding]) -> bool:
-    """Whether a fault that only keeps the program off the GPU would be named first, above its exception."""
-    if seen.first(*_STOPS_WITHOUT_A_GPU):
-        return False
-    exceptions = [one.place for one in seen.sightings(ERROR) if one.fields["form"] == "exception"]
-    blames_the_gpu = bool(findings) and causes()[findings[0].cause].stage in GPU_SETUP_STAGES
-    return blames_the_gpu and error in exceptions and not _ABOUT_THE_GPU.search(error.text)
+def _unknown_ending(error: LogLine, seen: Observed, findings: list[Finding], earlier: list[Finding]) -> str:
+    """The cause to name for an unknown error, where a fault that did not end the run would else be first."""
+    form = next((one.fields["form"] for one in seen.sightings(ERROR) if one.place == error), "")
+    if _REPORTS_AN_EXIT.search(error.text):
+        return ""
+    about_the_gpu = _ABOUT_THE_GPU.search(error.text)
+    if not findings:
+        may_follow = about_the_gpu and _all_about_the_gpu_setup(earlier)
+        return _UNKNOWN_ERROR if earlier and form in ("exception", "message") and not may_follow else ""
+    if form != "exception" or about_the_gpu:
+        return ""
+    if causes()[findings[0].cause].stage not in GPU_SETUP_STAGES:
+        return _UNKNOWN_ERROR if findings[0].severity != "error" else ""
+    wanted_a_gpu = "no_gpu_listed" in seen and _FROM_AN_EMPTY_LIST.search(error.text)
+    stopped = wanted_a_gpu or seen.first(*IMPORT_NEEDED_A_LIBRARY, "dll_load_failed")
+    return "" if stopped else "exception-unrelated-to-gpu"
+
+
+def _all_about_the_gpu_setup(findings: list[Finding]) -> bool:
+    return all(causes()[one.cause].stage in GPU_SETUP_STAGES for one in findings)
 
 
 def _success(seen: Observed) -> Success | None:
@@ -258,6 +290,8 @@ def _stages_passed(seen: Observed, findings: list[Finding]) -> set[str]:
     passed = {stage for last in reached for stage in _up_to(last)}
     for finding in findings:
         cause = causes()[finding.cause]
-        if finding.severity == "error" and not (cause.anywhere or cause.broad):
+        if cause.stage in GPU_SETUP_STAGES and only_the_import_looked(seen):
+            passed.add("install")
+        elif finding.severity == "error" and not (cause.anywhere or cause.broad):
             passed.update(_up_to(cause.stage)[: -1 if cause.vague else None])
     return passed

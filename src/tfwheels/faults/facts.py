@@ -18,6 +18,8 @@ def operating_system(seen: Observed) -> str:
     """`windows` or `macos`. It is empty for Linux, which includes WSL, and where the log does not say."""
     if "windows_program" in seen:
         return "" if "wsl" in seen and "linux_program" in seen else "windows"
+    if "macos_loader" in seen and "container" not in seen:
+        return "macos"
     if "linux_program" in seen or "wsl" in seen or "container" in seen:
         return ""
     if "macos_program" in seen:

@@ -18,7 +18,8 @@ from tfwheels.faults import facts, sonames
 from tfwheels.faults.conditions import evidence_for
 from tfwheels.faults.finding import Finding
 from tfwheels.faults.observed import Observed, Sighting
-from tfwheels.faults.table import GPU_SETUP_STAGES, causes, ranked
+from tfwheels.faults.ranking import in_order
+from tfwheels.faults.table import causes
 
 # A cause, the line that shows it, and values for its texts.
 Verdict = tuple[str, Sighting, Mapping[str, str]]
@@ -38,30 +39,14 @@ def findings_of(seen: Observed) -> list[tuple[Finding, Sighting]]:
         shown_by[name] = sighting
     if findings.keys() & {"gpu-too-new-for-wheel", "gpu-too-old-for-wheel", "gpu-code-missing"}:
         findings.pop("ptx-jit-slow-start", None)
-    return [
-        (finding, shown_by[finding.cause])
-        for group in _unrelated_groups(list(findings.values()))
-        for finding in _most_exact(group)
-    ]
+    return [(one, shown_by[one.cause]) for one in in_order(list(findings.values()), shown_by, seen)]
 
 
-def _unrelated_groups(findings: list[Finding]) -> list[list[Finding]]:
-    """A program goes on without its GPU. An error that needs no GPU is what stopped it, so it is first."""
-    setup = [one for one in findings if causes()[one.cause].stage in GPU_SETUP_STAGES]
-    others = [one for one in findings if one not in setup]
-    stopped = any(one.severity == "error" and causes()[one.cause].anywhere for one in others)
-    return [others, setup] if stopped else [findings]
-
-
-def _most_exact(findings: list[Finding]) -> list[Finding]:
-    """Rank the findings, without the broad and the vague ones that a more exact one accounts for."""
-    fallback = ranked(one for one in findings if causes()[one.cause].broad)[:1]
-    known = [one for one in findings if not causes()[one.cause].broad]
-    if fallback and not any(one.severity == "error" for one in known):
-        return ranked([*fallback, *known])
-    precise = [one for one in known if not causes()[one.cause].vague]
-    explained = {"error": any(one.severity == "error" for one in precise), "warning": bool(precise)}
-    return ranked(one for one in known if one in precise or not explained.get(one.severity))
+def only_the_import_looked(seen: Observed) -> bool:
+    """Whether the one sign of GPU trouble is the warning about libcudart, which comes early in the import."""
+    stems = [sonames.stem(sonames.from_dll(name)) for name in seen.values("dso_missing", "library")]
+    later = seen.first("gave_up", "no_gpu_listed", "gpu_found", "driver_did_not_start", "trained")
+    return stems == ["cudart"] and not later
 
 
 def _with_combinations(verdicts: list[Verdict], seen: Observed) -> list[Verdict]:
@@ -165,7 +150,8 @@ def _library_faults(seen: Observed) -> Iterator[Verdict]:
         yield "cupti-missing", toolkit[cupti], toolkit.pop(cupti).fields
     wanted, present = facts.toolkits_wanted(seen, toolkit), facts.toolkits_present(seen)
     others = [kit.version for kit in present if wanted and kit not in wanted]
-    if "cudart-optional" in seen and len(toolkit) == 1 and not _wants_gpu(seen) and not others:
+    optional = "cudart-optional" in seen or (only_the_import_looked(seen) and "crashed" in seen)
+    if optional and len(toolkit) == 1 and not _wants_gpu(seen) and not others:
         toolkit = {}  # the import's own try, in a program that never asked for a GPU
     hint = seen.first("no-cuda-runtime") if "gpu_listed" not in seen else None
     first = next(iter({**toolkit, **cudnn}.values()), gave_up or (hint and hint._replace(weak=True)))

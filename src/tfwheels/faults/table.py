@@ -15,6 +15,7 @@ from tfwheels.faults.finding import Component, Finding, Need, Retry, Severity
 from tfwheels.faults.signs import Sign
 
 HARMLESS = "harmless"
+FOR_LINUX = "This fix is for Linux, which includes WSL2 and containers."
 NetworkFailureKind = Literal["unavailable", "certificate", "denied", "not-found"]
 
 # The steps of a build and of a run, in order. Failing at one shows that those before it were passed.
@@ -48,6 +49,7 @@ class Cause:
     anywhere: bool = False
     on_windows: str = ""
     on_macos: str = ""
+    for_linux: bool = False
     needs: Component | None = None
     when: list[str] = field(default_factory=list)
     replaces: list[str] = field(default_factory=list)
@@ -58,7 +60,9 @@ class Cause:
     def finding(self, values: Mapping[str, str]) -> Finding:
         """The cause with a log's values in its texts, and with the fix for the log's operating system."""
         system = values.get("system", "")
-        fix = {"windows": self.on_windows, "macos": self.on_macos}.get(system) or self.fix
+        fix = {"windows": self.on_windows, "macos": self.on_macos}.get(system)
+        if not fix:
+            fix = f"{FOR_LINUX} {self.fix}" if system and self.for_linux else self.fix
         need = None
         if self.needs and not system and not values.get("arm"):  # the packages are for Linux on x86-64
             versions = (values.get(name, "") for name in ("release", "needed_cuda", "cudnn", "cc"))

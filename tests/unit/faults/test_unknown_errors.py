@@ -1,6 +1,5 @@
 """An error is reported whether or not its cause is known, and a log is healthy only on evidence."""
 
-import re
 import subprocess
 import sys
 import zipfile
@@ -11,15 +10,19 @@ import pytest
 from tests.support.machine import tool
 from tests.support.publishing import task
 from tfwheels.faults import explain_lines, findings_in
-from tfwheels.faults.facts import values_for_texts
-from tfwheels.faults.observed import Observed
 from tfwheels.faults.table import causes
 
 *BANNER, GPU_LIST = (Path(__file__).parent / "logs/noise-factory-registration.log").read_text().splitlines()
 NO_GPU = [
     "Num GPUs Available:  0",
-    "[]",
     "[PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]",
+    "Out[2]: [PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]",
+    "[LogicalDevice(name='/device:CPU:0', device_type='CPU')]",
+    '[name: "/device:CPU:0"\ndevice_type: "CPU"\nmemory_limit: 268435456\nlocality {\n}\nincarnation: 12\n]',
+    "GPU is NOT AVAILABLE",
+    "No GPU found, using the CPU",
+    "GPUs: []",
+    "TensorFlow doesn't detect my GPU",
 ]
 ERRORS = [
     "2025-01-21 08:58:55.000001: E external/local_xla/xla/service/new_pass.cc:12] The pass gave up",
@@ -68,7 +71,7 @@ def assert_no_cause_is_claimed(lines):
     assert (explanation.verdict, kinds) in [("unexplained", []), *(("fault", [kind]) for kind in ONLY_KINDS)]
 
 
-@pytest.mark.parametrize("line", ERRORS + NO_GPU)
+@pytest.mark.parametrize("line", ERRORS)
 def test_an_unknown_error_after_the_usual_banner_is_quoted(line):
     Path("log").write_text("\n".join([*BANNER, line]))
     out = task("explain", "log", expect=None).out
@@ -137,24 +140,16 @@ def test_a_broad_finding_is_a_last_resort_and_leaves_the_error_quoted():
     assert [one.cause for one in known.findings] == ["out-of-memory"]
 
 
-def test_a_windows_log_gets_no_advice_for_linux():
-    only_on_linux = {
-        *("glibc-too-old", "libstdcxx-too-old", "static-tls-exhausted", "executable-stack-refused"),
-        *("arm-illegal-instruction", "wsl-libcuda-not-on-path", "driver-stub-loaded", "nvrtc-missing"),
-        *("patchelf-missing", "cuda-link-mismatch", "undeclared-inclusion", "auditwheel-wants-tensorflow"),
-        *("linker-cannot-find-cuda", "build-tool-needs-newer-libstdcxx", "mac-has-no-cuda"),
-        "stub-hides-driver",
-        *(
-            "driver-link-missing",
-            "mac-driver-link-missing",
-            "driver-part-not-found",
-            "atomic-library-not-linked",
-        ),
-    }
-    values = {**values_for_texts(Observed(), {}), "system": "windows"}
-    linux = re.compile(r"LD_LIBRARY_PATH|\.so\b|\bsudo\b|`export |`unset |\beval\b|/usr/|\bdmesg\b")
-    findings = [cause.finding(values) for cause in causes().values()]
-    assert {one.cause for one in findings if linux.search(one.fix) or one.need} <= only_on_linux
+@pytest.mark.parametrize("line", NO_GPU)
+def test_a_missing_gpu_gets_the_usual_causes(line):
+    for before in ([], BANNER):
+        assert explain_lines([*before, *line.splitlines()]).findings[0].cause == "gpu-not-listed"
+    assert explain_lines([*line.splitlines(), GPU_LIST]).verdict == "healthy"
+
+
+def test_a_bare_empty_list_needs_another_sign_of_tensorflow():
+    assert explain_lines(["[]"]).verdict == "unexplained"
+    assert explain_lines([*BANNER, "[]"]).findings[0].cause == "gpu-not-listed"
 
 
 def output_of(*command):

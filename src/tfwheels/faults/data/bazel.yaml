@@ -5,9 +5,9 @@ disk-full:
   anywhere: true
   summary: The file system that holds the files of the build or the install, or the temporary files, is full.
   fix: >-
-    Free some space, then run again. pip unpacks into the temporary folder: set TMPDIR to a folder on a larger disk. A
-    GPU build takes 50 to 100 GB: `tfwheels clean` and `docker system df` help, Bazel's --output_user_root moves its
-    files, and finished actions are kept.
+    Free some space, then run again. pip unpacks into the temporary folder: set TMPDIR (on Windows, TMP) to a folder on a larger
+    disk. A GPU build takes 50 to 100 GB: Bazel's --output_user_root moves its files, and finished actions are kept. On Linux,
+    `tfwheels clean` and `docker system df` help.
   leads_to: [download-failed, out-of-memory, bazel-server-died, checksum-mismatch]
   signs:
     - No space left on device
@@ -33,7 +33,7 @@ bazel-out-of-memory:
 
 out-of-memory:
   stage: compile
-  summary: The machine ran out of memory, so the kernel killed a compiler or Bazel itself.
+  summary: A compiler or Bazel itself was refused memory, or was killed, which nearly always means that the memory ran out.
   fix: >-
     Run again with fewer jobs (--jobs, about one for every 4 GB) or with more memory or swap. Finished actions
     are kept.
@@ -71,8 +71,8 @@ bazel-server-died:
     cluster, or a fault of Bazel or its Java does the same.
   fix: >-
     Run again with fewer jobs (--jobs, about one for every 4 GB) or with more memory or swap. Finished actions are kept. If it
-    remains, read the jvm.out that the message names, raise `ulimit -u`, and use the Bazel in the tree's .bazelversion, with its
-    files on a local disk.
+    remains, read the jvm.out that the message names, raise `ulimit -u` on Linux or macOS, and use the Bazel in the tree's
+    .bazelversion, with its files on a local disk.
   retry: fewer-jobs
   signs:
     - Server terminated abruptly
@@ -95,12 +95,22 @@ wrong-bazel-version:
     - "Current Bazel version is {installed} ... expected at <least|most>"
     - "requires Bazel >={least} ... but <was|is> {installed}"
     - "Bazel binary for this version ... specified in"
+
+bazel-lacks-feature:
+  kind_of: wrong-bazel-version
+  stage: configure
+  summary: >-
+    The build uses a rule, an option or a syntax that this Bazel does not have. Nearly always the tree is for an older or a newer
+    Bazel.
+  fix: >-
+    Install Bazelisk as `bazel`, which fetches the version in the tree's .bazelversion. For a tree without that file, set
+    USE_BAZEL_VERSION to the one that TensorFlow's guide lists for the release. Then run `bazel clean --expunge`.
+  signs:
     - "Unrecognized option: --<experimental_|incompatible_|noincompatible_|enable_|noenable_|java_toolchain|host_java>"
     - The WORKSPACE file is disabled by default in Bazel
     - name '<http_archive|new_http_archive|git_repository|set|REPOSITORY_NAME|PACKAGE_NAME>' is not defined
     - The native <http_archive|new_http_archive|git_repository> rule is deprecated
-    - No repository visible as '@ ... from main repository
-    - "no such <package 'tools/jdk'|target '//tools/jdk:>"
+    - no such <package 'tools/jdk'|target '//tools/jdk:>
     - unexpected keyword ... in call to <repository_rule|rule>(
     - ".bzl ... <Error in rule|Error in repository_rule|Error in cc_library>: ... got unexpected keyword argument"
     - function 'repository_rule' does not exist
@@ -110,8 +120,6 @@ wrong-bazel-version:
     - Constraints from @bazel_tools//platforms have been removed
     - "Unknown startup option: '--windows_enable_symlinks'"
     - <Using cfg = 'data' on an attribute|cfg = 'host' is deprecated and should no longer be used|Object of type 'path' has no field 'realpath'>
-    - <unknown repo '|Bzlmod is enabled> ... <requested from @@]|no MODULE.bazel file>
-    - depsets cannot contain mutable items
     - The value '<REPOSITORY_NAME|PACKAGE_NAME>' has been removed
     - expected ConfigurationTransition or NoneType for 'cfg'
 
@@ -154,8 +162,8 @@ xcode-missing:
 bazel-has-no-toolchain:
   stage: configure
   summary: >-
-    Bazel has no C++ toolchain for the processor that it is to build for. The tree's toolchain does not suit this Bazel, or was
-    not configured for this target.
+    Bazel has no C++ toolchain for the processor that it is to build for. Usually the tree's toolchain does not suit this Bazel,
+    or was not configured for this target, or is left from an earlier configuration.
   fix: >-
     Use the Bazel version that the release was tested with, run `bazel clean --expunge` and ./configure again, and check --cpu and
     --config. For Android, configure the NDK. Old trees need a patch or a later release for aarch64.
@@ -167,7 +175,9 @@ bazel-has-no-toolchain:
 
 pip-target-renamed:
   stage: fetch
-  summary: This source tree has no Bazel target of that name for the wheel. It changed with TensorFlow 2.17.
+  summary: >-
+    This source tree has no such target or script for the wheel, or the script takes other arguments. Usually the command is for
+    another release: both changed with TensorFlow 2.17.
   fix: >-
     From 2.17 on, build //tensorflow/tools/pip_package:wheel, which writes the wheel to
     bazel-bin/tensorflow/tools/pip_package/wheel_house. Up to 2.16, build :build_pip_package, and run that.
@@ -193,8 +203,11 @@ wheel-script-not-built:
 
 bazel-outside-source-tree:
   stage: configure
-  summary: Bazel was started outside TensorFlow's source tree.
-  fix: Change into the folder that holds TensorFlow's WORKSPACE file, and run it there.
+  summary: >-
+    Bazel or the packaging script does not find TensorFlow's source tree or its outputs. Usually it was started in another folder.
+  fix: >-
+    Change into the folder that holds TensorFlow's WORKSPACE file, and run it there. For the packaging script, let `bazel build`
+    finish there first.
   signs:
     - command is only supported from within a workspace
     - "no such package 'tensorflow/tools/pip_package': BUILD file not found"
@@ -203,8 +216,8 @@ bazel-outside-source-tree:
 workspace-lacks-setup:
   stage: configure
   summary: >-
-    A repository that TensorFlow's rules need is not defined. A project that builds TensorFlow as a dependency must repeat the
-    set-up in TensorFlow's own WORKSPACE.
+    A repository that TensorFlow's rules need is not defined. Usually a project builds TensorFlow as a dependency without the
+    set-up in TensorFlow's own WORKSPACE; or this Bazel is not the tree's own, or an earlier error stopped the set-up.
   fix: >-
     Copy the set-up from the WORKSPACE of that TensorFlow release into yours, in the same order: from 2.14 on it starts with the
     hermetic Python, and from 2.18 on it has the hermetic CUDA too. In TensorFlow's own tree, use the Bazel in its .bazelversion.
@@ -215,7 +228,7 @@ workspace-lacks-setup:
 bazel-cache-damaged:
   stage: configure
   anywhere: true
-  summary: Bazel's own files, or the repositories that it unpacked, are damaged or incomplete.
+  summary: Bazel's own files are damaged, or it cannot lock them.
   fix: >-
     Run `bazel clean --expunge`, or delete the folder that the message names, and build again. Keep Bazel's files on a local disk
     (--output_user_root), not on NFS.
@@ -243,8 +256,12 @@ bazel-java-unsuitable:
 
 bazel-sandbox-fails:
   stage: configure
-  summary: Bazel's sandbox does not work on this system.
-  fix: Pass --spawn_strategy=standalone --genrule_strategy=standalone, or use a later Bazel.
+  summary: >-
+    Bazel's sandbox reports an error. Usually it does not work on this system, or it cannot start the program that the message
+    names.
+  fix: >-
+    Pass --spawn_strategy=standalone --genrule_strategy=standalone, or use a later Bazel. If the message names a program, check
+    that it is installed.
   signs:
     - "<linux-sandbox-pid1.cc|namespace-sandbox.c>:{row}:"
 
@@ -252,10 +269,12 @@ windows-build-not-set-up:
   stage: configure
   anywhere: true
   summary: >-
-    Windows is not set up as Bazel needs it: with MSYS2's bash and tools, the right to make symbolic links, and short paths.
+    Bazel lacks something that it needs on Windows: MSYS2's bash, a tool of Visual C++, the right to make symbolic links, or short
+    enough paths.
   fix: >-
     Install MSYS2 with `pacman -S git patch unzip`, put its tools on PATH before Windows' own, and set BAZEL_SH to its bash.exe.
-    Turn on Developer Mode, and pass a short --output_user_root such as C:\b.
+    Turn on Developer Mode, and pass a short --output_user_root such as C:\b. For undname.exe, set BAZEL_VC to Visual Studio's VC
+    folder.
   signs:
     - <BAZEL_SH environment variable is not|bash not found. Please install MSYS2|createSymbolicLinkW failed|Couldn't find undname.exe>
     - CreateProcessW( ... <command is longer than|The filename or extension is too long>
@@ -263,8 +282,8 @@ windows-build-not-set-up:
 configure-not-run:
   stage: configure
   summary: >-
-    Bazel does not find files that `configure` writes. It has not run in this tree, or this Bazel is not the tree's own and looks
-    elsewhere.
+    The build lacks files or settings that `configure` writes. Usually it has not run in this tree, or not since the last checkout
+    or clean; or this Bazel is not the tree's own and looks elsewhere.
   fix: >-
     Run ./configure in TensorFlow's source tree, and build again. If you have done that, use the Bazel version that the project
     names.
@@ -277,8 +296,8 @@ configure-not-run:
 bazel-config-undefined:
   stage: configure
   summary: >-
-    Bazel was given a --config that this tree's .bazelrc does not define. Either `configure` has not run, or the option is from
-    another release, or this Bazel does not read the tree's file.
+    Bazel was given a --config that this tree's .bazelrc does not define. Usually `configure` has not run or wrote one that the
+    tree lacks, or the option is from another release, or this Bazel does not read the tree's file.
   fix: >-
     Run ./configure again (answer no to downloading Clang), with the Bazel of the tree's .bazelversion, and use only the configs
     in the tree's .bazelrc.
@@ -289,8 +308,8 @@ cuda-config-missing:
   kind_of: configure-cannot-find-cuda
   stage: configure
   summary: >-
-    Clang compiles GPU code without the CUDA that Bazel downloads, or looks for a CUDA on the machine and finds none that it
-    knows.
+    Clang finds no CUDA to compile GPU code with. Usually the build does not turn on the CUDA that Bazel downloads, or this Clang
+    does not know that CUDA's layout.
   fix: >-
     Build with --config=cuda before --config=cuda_wheel, after a `./configure` that enables CUDA, and with the Clang that the
     release was tested with.
@@ -300,7 +319,9 @@ cuda-config-missing:
 
 configure-cannot-find-cuda:
   stage: configure
-  summary: configure or the compiler cannot find [[{file}||the CUDA or cuDNN development files]][[ of version {version}]].
+  summary: >-
+    `configure` or the compiler does not find [[{file}||a part of CUDA, cuDNN, NCCL or TensorRT]][[ of version {version}]] where
+    it was told to look. Usually it lies elsewhere, is of another version, or is not installed.
   fix: >-
     Install the development packages of CUDA and cuDNN (the headers, not just the libraries). Then set
     TF_CUDA_PATHS=/usr/local/cuda,/usr and TF_CUDA_VERSION and TF_CUDNN_VERSION to what is installed, before configure. For a
@@ -314,36 +335,60 @@ configure-cannot-find-cuda:
     - "Could not find any {file:text} matching version '<|CUDA>{version}'"
     - "Could not find any {file:text} matching version ''"
     - "Could not find any <cuda.h|cudnn|cublas|libcu|nvcc|NvInfer|nccl|libnccl|cusolver|cupti> ... in any subdirectory"
-    - "<cudnn|cudnn_version|cuda_runtime|cublas_v2>.h<: No such file|' file not found>"
     - Invalid CUDA setting were provided
     - Invalid path to <CUDA|cuDNN>
     - Inconsistent CUDA toolkit path
     - Failed to run find_cuda_config.py
     - "No library found under: ... libcu"
-    - is not configured to build with GPU support
     - "error: cannot find <CUDA installation|libdevice for sm_>"
-    - no such package '@local_config_cuda//crosstool'
-    - "<third_party/nccl/nccl.h|NvInfer.h|NvInferVersion.h|NvUtils.h|cupti.h|cublas_api.h><: No such|' file not found>"
-    - "cp: cannot stat ' ... <NvInfer|NvUtils|NvOnnx|cudnn|cublas|nccl|cusolver|cusparse> ... No such file"
-    - <Invalid path to NCCL|Invalid path to TensorRT|missing input file '@local_config_nccl|missing input file '@local_config_cuda>
+    - <Invalid path to NCCL|Invalid path to TensorRT>
     - <CUDA|cuDNN> version detected from ... does not match TF_CUD
     - None of the libraries match their SONAME
-    - local_config_cuda/ ... is a dangling symbolic link
     - TensorRT library (libnvinfer) version is not set
-    - no such package '@local_config_<tensorrt|nccl>//'
     - "Configuration Error: <No library found under|Failed to run find_cuda_config>"
     - "Configuration Error: Cannot find <cud|libcu|cub|cupti|nvvm|nvcc|libdevice|NvInfer|libnvinfer|nccl|libnccl>"
 
+cuda-not-enabled-in-build:
+  stage: configure
+  vague: true
+  summary: >-
+    Bazel is asked for a GPU build, and its CUDA set-up is turned off or was not generated. Usually `configure` ran without CUDA,
+    or Bazel lost its answers or keeps older ones, or the commit is not a release and has a bug.
+  fix: >-
+    Run `bazel clean --expunge`, then ./configure with CUDA turned on, and build in the same shell (or pass
+    --action_env=TF_NEED_CUDA=1). If it remains, check out a release tag, and use the Bazel that it was tested with.
+  signs:
+    - is not configured to build with GPU support
+    - no such package '@local_config_cuda//crosstool'
+
+cuda-file-not-found:
+  stage: compile
+  vague: true
+  summary: >-
+    The build does not find a file of CUDA, cuDNN, NCCL or TensorRT. Usually their development files are not installed or lie
+    elsewhere, or Bazel's generated copy of them (local_config_cuda) is stale or damaged.
+  fix: >-
+    Run `bazel clean --expunge` and ./configure again. If it remains, install the development packages in the versions that the
+    release was tested with, and name every folder that holds them in TF_CUDA_PATHS. TensorRT can be left out
+    (TF_NEED_TENSORRT=0). For a custom op, pass CUDA's include folder with -I.
+  signs:
+    - "<cudnn|cudnn_version|cuda_runtime|cublas_v2>.h<: No such file|' file not found>"
+    - "<third_party/nccl/nccl.h|NvInfer.h|NvInferVersion.h|NvUtils.h|cupti.h|cublas_api.h><: No such|' file not found>"
+    - "cp: cannot stat ' ... <NvInfer|NvUtils|NvOnnx|cudnn|cublas|nccl|cusolver|cusparse> ... No such file"
+    - local_config_cuda/ ... is a dangling symbolic link
+    - no such package '@local_config_<tensorrt|nccl>//'
+    - missing input file '@local_config_<nccl|cuda>
+
 cuda-headers-missing-in-build:
-  kind_of: configure-cannot-find-cuda
+  kind_of: cuda-file-not-found
   stage: compile
   summary: >-
-    The build does not find one of CUDA's headers where `configure` expected it. From CUDA 10.1 on, NVIDIA's packages put cuBLAS
-    outside the toolkit's folder, where older trees do not look.
+    The compiler does not find one of CUDA's headers. Usually Bazel's generated copy of them (local_config_cuda) is stale or
+    damaged, or the header is not installed or lies outside the toolkit's folder, as cuBLAS does from CUDA 10.1 on.
   fix: >-
-    Install all of CUDA's development packages, in the version that the release was tested with, and name every folder that holds
-    them in TF_CUDA_PATHS. Then run `bazel clean --expunge` and ./configure again, and build with --config=cuda.
-  replaces: [op-needs-cuda-headers, configure-cannot-find-cuda]
+    Run `bazel clean --expunge` and ./configure again, and build with --config=cuda. If it remains, install all of CUDA's
+    development packages, in the version that the release was tested with, and name every folder that holds them in TF_CUDA_PATHS.
+  replaces: [op-needs-cuda-headers, cuda-file-not-found]
   when:
     - op-needs-cuda-headers building_tensorflow !compiling_an_op
 

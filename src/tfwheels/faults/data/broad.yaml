@@ -5,7 +5,8 @@ cmake-cannot-find-tensorflow:
   stage: compile
   broad: true
   summary: >-
-    CMake does not find TensorFlow. It asks a Python that lacks TensorFlow or cannot import it, or it was given the wrong folder.
+    CMake does not find TensorFlow. Usually it asks a Python that lacks TensorFlow or cannot import it, or it was given the wrong
+    folder.
   fix: >-
     Install TensorFlow first, check that `import tensorflow` works in the Python that builds, and pass pip --no-build-isolation. A
     TENSORFLOW_ROOT must be the folder that holds `include`.
@@ -39,6 +40,11 @@ source-does-not-compile:
     Check out a release tag, use the compiler, CUDA and cuDNN that TensorFlow's guide lists for it, drop extra --copt flags, and
     run `bazel clean --expunge`. On Linux, `tfwheels build` sets those tools up in a container. If the tools are right, the tree
     has a bug: take a later patch or commit, or turn off in `configure` the optional part that fails.
+  on_windows: >-
+    Check out a release tag, use the Visual Studio, CUDA and cuDNN that TensorFlow's guide lists for it, set BAZEL_VC to that
+    Visual Studio's VC folder, drop extra --copt flags, and run `bazel clean --expunge`. Keep the paths short and without spaces.
+    If the tools are right, the tree has a bug: take a later patch or commit, or turn off in `configure` the optional part that
+    fails.
   when:
     - compiler_error bazel|building_tensorflow !built
     - action_failed !built
@@ -50,7 +56,7 @@ source-does-not-link:
   broad: true
   summary: >-
     A library or a tool of the build does not link. Most often its objects come from different compilers or C++ ABIs, or a library
-    of the system or of conda is found in place of the bundled one.
+    of the system or of conda is found in place of the bundled one; or the commit is not a release and has a bug.
   fix: >-
     Leave any conda environment, use one compiler and linker of the versions that the release was tested with, drop extra ABI and
     linker flags, and run `bazel clean --expunge`. A target of your own must list in its deps the libraries that define the
@@ -80,12 +86,12 @@ build-step-failed:
   stage: compile
   broad: true
   summary: >-
-    A program that the build runs to generate files failed. The steps that generate the Python API import the new TensorFlow, so
-    they fail where the build's Python has unsuitable packages, or another TensorFlow.
+    A program that the build runs to generate files failed. Usually the build's Python has unsuitable packages or another
+    TensorFlow; or files of an earlier configuration are left, or the commit is not a release and has a bug.
   fix: >-
     Read the lines after Bazel's message; --verbose_failures shows the command. Configure and build in a new virtual environment
     that has only the build's requirements, in the versions of the release's time. On Alpine, the import can fail because of musl:
-    build on a system with glibc.
+    build on a system with glibc. If it remains, run `bazel clean --expunge`, and build a release tag.
   when:
     - generator_failed !built
 
@@ -157,8 +163,8 @@ code-does-not-link:
   stage: compile
   broad: true
   summary: >-
-    The linker does not find a library or a function. A library is not installed or not named, or comes before the objects that
-    need it, or was built with another C++ ABI.
+    The link failed. Usually a library is not installed or not named, or comes before the objects that need it, or was built with
+    another C++ ABI.
   fix: >-
     Name each library after the objects, with -L for its folder. `nm -D` tells which library has a function. Build all parts with
     one compiler and one C++ ABI.
@@ -168,7 +174,8 @@ code-does-not-link:
 package-does-not-build:
   stage: install
   broad: true
-  summary: pip found no wheel of a package for this Python and platform, so it tried to build one, and that failed.
+  summary: >-
+    pip tried to build a package from its source, and that failed. Usually the package has no wheel for this Python and platform.
   fix: >-
     Upgrade pip and setuptools. Then use a Python, or a version of that package, for which its page on PyPI lists wheels, or
     install the compiler and the headers that the lines above ask for. A package with TensorFlow ops needs a compiler as new as
@@ -399,12 +406,13 @@ internal-check-failed:
     Look at the shapes and values that reach the op whose file the message names, empty ones too. Try a later TensorFlow, and
     rebuild custom ops for it. If it passes on the CPU, check the versions of CUDA and cuDNN.
   when:
-    - check_failed !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient
+    - check_failed !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-libraries-mixed !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient
       !cupti-missing !libdevice-not-found !ptxas-missing !gpu-out-of-memory
 
 container-toolkit-failed:
   stage: driver
   broad: true
+  for_linux: true
   summary: The NVIDIA Container Toolkit could not pass the GPU in, so the container did not start.
   fix: >-
     Check that `nvidia-smi` works on the host and lists the GPU that you ask for, update nvidia-container-toolkit, and restart the
@@ -442,14 +450,14 @@ heap-corrupted:
     Native code damaged the process's memory, and the log does not say whose. Usually two libraries bring their own copies of the
     same code, or an allocator in LD_PRELOAD does not suit them, or a custom op or this release has a bug.
   fix: >-
-    Change the order of the imports, and try a new environment with only TensorFlow, in another release. Unset LD_PRELOAD if it
-    names an allocator; on an old distribution, preloading tcmalloc or jemalloc can help instead. Rebuild custom ops with this
-    TensorFlow's flags.
+    Change the order of the imports, and try a new environment with only TensorFlow, in another release. On Linux, unset
+    LD_PRELOAD if it names an allocator; on an old distribution, preloading tcmalloc or jemalloc can help instead. Rebuild custom
+    ops with this TensorFlow's flags.
   on_windows: >-
     Change the order of the imports, and try a new environment with only TensorFlow, in another release. Rebuild custom ops with
     this TensorFlow's flags.
   when:
-    - heap_corrupted !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
+    - heap_corrupted !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-libraries-mixed !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
 
 process-crashed:
   stage: gpu
@@ -464,7 +472,7 @@ process-crashed:
     Linux, `tfwheels doctor` checks them). Otherwise try a smaller batch, and another release. If it crashes in the import,
     upgrade NumPy, and import it before TensorFlow.
   when:
-    - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
+    - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-libraries-mixed !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
 
 input-file-not-found:
   stage: gpu
@@ -501,3 +509,14 @@ exception-unrelated-to-gpu:
   fix: >-
     Read the traceback's last line, and check the program's input, and that TensorFlow and the packages beside it are the versions
     that it was written for. The other findings matter only if you want the GPU.
+
+stopped-by-unknown-error:
+  stage: gpu
+  anywhere: true
+  broad: true
+  summary: >-
+    The run ended with an error whose cause is not known. The other findings are warnings, or are from an earlier attempt, and may
+    not be the reason.
+  fix: >-
+    Start from the quoted error and the lines before it. Check that TensorFlow and the tools and packages beside it are the
+    versions that the project names, and then look at the other findings.

@@ -88,20 +88,38 @@ facts:
     - "<64_100|64_101|64_110|64_10|64_11|64_12|64_7|64_8|64_9|nvcuda|zlibwapi|msvcp140|msvcp140_1>.dll"
     - "<DLL load failed|[WinError|MSC v.1|on win32|on native Windows|x64_windows-opt>"
     - "<Downloading|Using cached> ... win_amd64.whl"
+    - <%PATH%|64_80.dll|64_90.dll|64_91.dll|64_92.dll|64_5.dll|64_6.dll|64_102.dll|.pyd'|Microsoft Windows [Version|is not recognized as an internal>
+    - "File '<C|D|E|F|G|H>:"
+    - <Anaconda3|Miniconda3>\<envs|lib>
+    - "<): error C|): fatal error C|error LNK|error MSB|msvc_wrapper_for_nvcc>"
+  macos_loader:  # old GPU builds for macOS also print /usr/local/cuda and LD_LIBRARY_PATH
+    - "<on darwin|Library not loaded:|Reason: image not found|/Applications/Xcode>"
+    - "CUDA library libcu ... .dylib"
   macos_program:
     - "<.dylib|on darwin|/opt/homebrew/|/Library/Frameworks/|/private/var/|mach-o|Metal device set to>"
     - "/Users/{user:word}/<miniforge|miniconda|anaconda|opt/anaconda|mambaforge|Library|.pyenv>"
     - "<Downloading|Using cached> ... -macosx_1"
     - "ld: malformed trie"
+    - <Xcode|xcrun|Apple clang|Apple LLVM|DYLD_|/usr/local/Cellar/|/Library/Developer/|/var/folders/|for architecture x86_64|for architecture arm64>
+    - <darwin-opt|darwin_x86_64|darwin_arm64|macosx-1>
+    - File '/Users/
+    - "<Abort trap: 6|Segmentation fault: 11|Illegal instruction: 4|Killed: 9>"
   linux_program:
     - "</home/|/usr/local/cuda|/usr/lib/x86_64|GNU/Linux|on linux|cannot open shared object|LD_LIBRARY_PATH>"
     - "<Ubuntu 18|Ubuntu 2|CentOS 7|Debian 1|local_xla/xla/stream_executor/cuda>"
+    - <libcuda.so|libcudart.so|libcudnn.so|/k8-opt/>
   windows_named:
     - Windows <7|10|11|Server>
     - "<OS:|Distribution:|Distribution|16.04):> <Windows|Win 10|Win 11>"
+    - <.dll|python.exe|pip.exe|cl.exe|link.exe|nvcc.exe|bash.exe|ptxas.exe|Visual Studio 20|Visual C++|AppData|Program Files>
+    - "<PS |) ><C|D>:"
+    - "<'|ERROR: ><C|D|E|F>:/"
+    - <on|native> Windows<,|.| 8| with>
+    - <exit code|error code> -10737
   macos_named:
     - "<MacBook|Mac mini|Mac Studio|Apple silicon|Apple M1|Apple M2|Apple M3|Apple M4|M1 Mac|M2 Mac|Mac M1|Mac M2>"
     - "<macOS|Mac OS|Mac OS X> <1|26|Big Sur|Catalina|Monterey|Ventura|Sonoma|Sequoia>"
+    - "<on macOS|on a Mac|on my Mac|OS: macOS|Mac OSX|iMac Pro>"
   apple_silicon:
     - "<Apple silicon|Apple M1|Apple M2|Apple M3|Apple M4|M1 Mac|M2 Mac|Mac M1|Mac M2|M1 chip|M2 chip|Rosetta|/opt/homebrew/>"
     - "MacBook <Air|Pro|> <(|><M1|M2|M3|M4>"
@@ -217,7 +235,7 @@ symptoms:
     - "GPUs<| Available>: <0|[]>$"
     - "GPU<s|> <available|devices|detected|found|is available|count|><:|=> <0|[]|False>$"
     - "<Available|Physical|Visible> GPUs<:|> []"
-    - "^[PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]$"
+    - "[PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]"
     - is_gpu_available()<)|> False
     - "<GPU device not found|Not enough GPU hardware devices available>"
     - "^0 Physical GPU"
@@ -228,6 +246,21 @@ symptoms:
     - "<Host, Default Version|AVX2 FMA|compiled to use: AVX2|appropriate compiler flags.> False$"
     - gpu_device_name()<)|> ''$
     - There are non-GPU devices in 'tf.distribute.Strategy'
+    - <GPU|GPUs> <is|are|> <not available|unavailable>$
+    - <GPU|GPUs> <is|was|> not <detected|found|recognized|recognised>
+    - No <GPU|GPUs|GPU device|GPU devices|physical GPUs> <found|detected|available|was detected>
+    - <not|n't> <detect|detecting|see|find|recognize|recognizing> <the|my|any|> GPU
+    - "<GPU|GPUs|GPU devices|GPU list><:|> []$"
+    - list_physical_devices('GPU')<)|> <Out[1]:|>[]
+    - <Number of GPUs|Number of GPUs available|Available GPUs|Physical GPUs><:|=> 0$
+    - "[LogicalDevice(name='/device:CPU:0', device_type='CPU')]"
+    - device_type='CPU'), PhysicalDevice(name='/physical_device:XLA_CPU:0', device_type='XLA_CPU')]
+    - ^['/device:CPU:0', '/device:XLA_CPU:0']$
+    - "[name: '/<device:CPU|cpu>:0' device_type: 'CPU' memory_limit: {limit:word} locality { } incarnation: {number:word}<|xla_global_id: -1> ]"
+    - Please install GPU version of TF
+    - device_type='XLA_GPU')]
+  bare_empty_list:  # any program can print this, so it needs other signs of TensorFlow
+    - "^[]$"
   only_xla_gpu:  # XLA needs only the driver, so the driver works and a library does not
     - "<physical_device|name: '/device>:XLA_GPU:0"
   jit_warning:
@@ -423,6 +456,8 @@ progress:
     - Skipping registering GPU devices
     - "[Op:__inference_"
     - "^<Aborted|Illegal instruction|Segmentation fault> (core dumped)"
+  last_words:  # the program exits after these, so whatever follows is from another run
+    - or <higher|lower> to build TensorFlow!
   bazel:
     - Build did NOT complete successfully
     - "<Starting local|Extracting> Bazel"

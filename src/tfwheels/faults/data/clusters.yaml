@@ -93,8 +93,8 @@ too-many-open-files:
   anywhere: true
   summary: The process has as many files open as it may.
   fix: >-
-    Raise the limit (`ulimit -n`, Docker's --ulimit nofile), read fewer files at once, and close summary writers that you are done
-    with.
+    Raise the limit (`ulimit -n` on Linux and macOS, Docker's --ulimit nofile), read fewer files at once, and close summary
+    writers that you are done with.
   signs:
     - Too many open files
 
@@ -110,6 +110,7 @@ temporary-folder-unusable:
 shared-memory-too-small:
   stage: gpu
   anywhere: true
+  for_linux: true
   summary: The shared memory (/dev/shm) is full. A container has only 64 MB of it by default.
   fix: >-
     Start the container with --shm-size=1g or --ipc=host. In Kubernetes, mount an emptyDir with the medium Memory on /dev/shm.

@@ -11,8 +11,10 @@ cuda-wheel-config-missing:
 
 linker-cannot-find-cuda:
   stage: compile
+  for_linux: true
   summary: >-
-    The linker, or a program that the build has just made, does not find CUDA's libraries. Bazel does not pass LD_LIBRARY_PATH on.
+    The linker, or a program that the build has just made, does not find CUDA's libraries. Usually they are on your shell's search
+    path only, which Bazel does not pass on, or the machine has no driver.
   fix: >-
     List the folders of CUDA and cuDNN in /etc/ld.so.conf.d and run `ldconfig`, or pass --action_env=LD_LIBRARY_PATH. Where there
     is no driver, as in `docker build`, link libcuda.so.1 to libcuda.so in CUDA's lib64/stubs, and add that folder for the build
@@ -28,6 +30,7 @@ linker-cannot-find-cuda:
 build-tool-needs-newer-libstdcxx:
   kind_of: libstdcxx-too-old
   stage: compile
+  for_linux: true
   summary: >-
     One of Bazel's own programs, or one that the build has just compiled, loads the system's libstdc++, which is older than the
     compiler's own. Bazel does not pass LD_LIBRARY_PATH on.
@@ -42,8 +45,8 @@ build-tool-needs-newer-libstdcxx:
 cxx-headers-missing:
   stage: compile
   summary: >-
-    Clang does not find the C++ standard library. It takes the newest GCC installation on the machine, and that one's C++ headers
-    are not installed.
+    The compiler or the linker does not find the C++ standard library. Usually Clang takes the newest GCC installation on the
+    machine, whose C++ files are not installed; or a cross-compiler lacks its include folders.
   fix: >-
     Install them for the GCC that `clang -v` says it selected: libstdc++-12-dev on Ubuntu 22.04, libstdc++-14-dev on 24.04. Then
     run `bazel clean --expunge`, and build again.
@@ -55,8 +58,8 @@ cxx-headers-missing:
 flags-for-another-compiler:
   stage: compile
   summary: >-
-    The build passes flags that are meant for nvcc or Clang to a compiler that does not take them, so its toolchain mixes two
-    compilers.
+    The compiler does not take a flag that it was given. Usually the flag is meant for another compiler (nvcc, Clang or GCC), so
+    the toolchain mixes two; or this compiler is too old for it.
   fix: >-
     Configure one toolchain throughout: Clang for everything (--config=cuda_clang), or nvcc with its host compiler
     (--config=cuda_nvcc from 2.18 on). A GPU build of an old tree needs --config=cuda. Unset a CC that names another compiler, and
@@ -95,16 +98,28 @@ apple-clang-lacks-openmp:
 
 compiler-too-old:
   stage: compile
-  summary: The compiler or the assembler is too old for processor instructions that bundled code (XNNPACK or oneDNN) uses.
+  summary: >-
+    The compiler or the assembler does not know a processor instruction, or its flag or type. Usually it is too old for bundled
+    code such as XNNPACK or oneDNN, or for -march=native on this machine.
   fix: >-
-    Use the compiler that the release was tested with, and a binutils of its time (`tfwheels build` does). Or leave those kernels
-    out, as with --define=xnn_enable_avxvnniint8=false and likewise avxvnni, avx512fp16, avx512amx or arm_i8mm.
+    Use the compiler that the release was tested with, and a binutils of its time (on Linux, `tfwheels build` does). Or leave
+    those kernels out, as with --define=xnn_enable_avxvnniint8=false and likewise avxvnni, avx512fp16, avx512amx or arm_i8mm.
   signs:
     - "error: <unrecognized command-line option|unrecognized command line option|unknown argument:> '-m<avx512|avxvnni|amx>"
     - "Error: no such instruction: 'v"
     - "invalid feature modifier <'i8mm'|'bf16'|in '-march=armv8.2>"
     - "error: <unknown type name|'|> '<__m512bh|__m512h|__m128h|_Float16|__bf16>"
     - "error: '_mm<512|256>_{name:word}' was not declared"
+
+assembler-rejects-instruction:
+  stage: compile
+  summary: >-
+    The assembler rejects an instruction. Usually it is older than the compiler or than bundled code such as XNNPACK; or the
+    build's -march or -mfpu lacks that instruction, or the code is for another processor.
+  fix: >-
+    Use the compiler that the release was tested with, and a binutils of its time, and check --cpu, -march and -mfpu. Or leave
+    those kernels out, as with --define=xnn_enable_arm_i8mm=false.
+  signs:
     - "Error: <selected processor does not support '|unknown architectural extension|unknown mnemonic '|unsupported instruction 'vp>"
 
 msvc-version-unsuitable:
@@ -128,6 +143,14 @@ linker-option-unknown:
     - "<ld|ld.gold|ld.bfd>: <unrecognized option '|unknown option:|unknown options:>"
     - "ld.gold: <error: |>--{option:word}: unknown option"
 
+gnu-linker-crashed:
+  kind_of: linker-crashed
+  stage: compile
+  summary: The linker stopped with an internal error. Usually that is a bug in this version of it.
+  fix: Install a newer binutils, or choose another linker with --linkopt=-fuse-ld=lld. Then run `bazel clean --expunge`.
+  signs:
+    - "<ld|ld.gold|ld.bfd>: internal error in"
+
 linker-too-old:
   stage: compile
   summary: The linker does not understand the compiler's object files. Usually it is older than the compiler.
@@ -135,12 +158,12 @@ linker-too-old:
     Install a binutils or lld of the compiler's time and put it first on PATH, or choose one with --linkopt=-fuse-ld=lld. Then run
     `bazel clean --expunge`.
   signs:
-    - "<ld|ld.gold|ld.bfd>: internal error in"
     - <unrecognized relocation (0x|unsupported reloc 42|unable to initialize decompress status for section|unknown type [0x13] section '.relr.dyn'>
 
 atomic-library-not-linked:
   stage: compile
   anywhere: true
+  for_linux: true
   summary: >-
     The code uses atomic operations that this processor, usually a 32-bit ARM, takes from libatomic, and that library is not
     linked.
@@ -153,13 +176,13 @@ atomic-library-not-linked:
 cutlass-below-5-3:
   stage: compile
   summary: With Clang as the GPU compiler, CUTLASS does not compile for a compute capability below 5.3.
-  fix: Compile the GPU code with nvcc (--config=cuda_nvcc), or use `tfwheels build`, which works around it.
+  fix: Compile the GPU code with nvcc (--config=cuda_nvcc), or on Linux use `tfwheels build`, which works around it.
   signs:
     - "cutlass ... error: use of undeclared identifier '__hfma2'"
 
 cuda-too-new-for-clang:
   stage: compile
-  summary: This Clang is older than the CUDA whose headers it is given, and cannot compile them.
+  summary: Clang does not support the CUDA whose headers it is given. Usually it is older than that CUDA.
   fix: Use a newer Clang or the CUDA that the release was tested with, or compile the GPU code with nvcc (--config=cuda_nvcc).
   signs:
     - "__clang_cuda_ ... error: ... <texture_fetch_functions.h' file not found|no template named 'texture'>"
@@ -168,11 +191,14 @@ cuda-too-new-for-clang:
 host-compiler-too-new-for-cuda:
   stage: compile
   summary: >-
-    The host compiler or the C library is newer than this CUDA accepts[[, which is GCC up to {gcc}]][[, which is Clang below
-    {clang}]].
+    nvcc does not accept the host compiler or its headers. Usually they are newer than this CUDA supports[[, which is GCC up to
+    {gcc}]][[, which is Clang below {clang}]].
   fix: >-
     Install [[gcc-{gcc} and g++-{gcc}||an older compiler]], set GCC_HOST_COMPILER_PATH[[=/usr/bin/gcc-{gcc}|| to it]] and run
     configure again; or use a newer CUDA.
+  on_macos: >-
+    Install the Xcode command line tools that this CUDA's install guide lists, choose them with `xcode-select -s`, and run `bazel
+    clean --expunge`.
   on_windows: >-
     Install the Visual Studio build tools that this CUDA's install guide lists, or use a newer CUDA.
   signs:
@@ -203,6 +229,7 @@ nvcc-fails-in-cxx-library:
 glibc-too-new-for-cuda:
   kind_of: host-compiler-too-new-for-cuda
   stage: compile
+  for_linux: true
   summary: The headers of glibc 2.41 and later declare sinpi, cospi or rsqrt otherwise than this CUDA's headers do.
   fix: >-
     Build in a container of an older distribution (`tfwheels build` does), use a newer CUDA, or add noexcept(true) to those
@@ -213,7 +240,8 @@ glibc-too-new-for-cuda:
 cuda-too-new-for-source:
   stage: compile
   anywhere: true
-  summary: This CUDA is newer than the source tree can be built with.
+  summary: >-
+    The source tree uses a flag, a macro or a layout that this CUDA does not have. Usually the CUDA is newer than the tree.
   fix: Build with the CUDA that the release was tested with, or build a later release. `tfwheels plan` tells which pairs work.
   signs:
     - "Unknown option '<-|>-bin2c-path'"
@@ -246,7 +274,9 @@ nvcc-cannot-read-arm-headers:
 
 library-too-large-to-link:
   stage: compile
-  summary: The library has grown beyond the distance that the linker's jumps and offsets can span.
+  summary: >-
+    The linker cannot fit the library's offsets, size or number of symbols. Usually the library has grown too large; or an object
+    was compiled without -fPIC.
   fix: >-
     Build for fewer compute capabilities and without debugging information (-c opt), and link with lld (--linkopt=-fuse-ld=lld).
   signs:
@@ -257,17 +287,21 @@ library-too-large-to-link:
 
 windows-zip-too-large:
   stage: package
-  summary: On Windows, Bazel packs the build's Python files into a zip archive, which cannot hold more than 4 GB.
+  summary: >-
+    Bazel could not pack the build's Python files into a zip archive, as it does on Windows. Usually they exceed its limit of 4
+    GB.
   fix: Pass --define=no_tensorflow_py_deps=true to `bazel build`.
   signs:
     - <Cannot write zip file larger than|Uncompressed input jar has size|zipper.exe failed>
 
 clang-too-new:
   stage: compile
-  summary: This Clang rejects code or a flag that the release's own Clang took[[ (-W{flag})]]. Usually it is a newer one.
+  summary: >-
+    Clang or its linker rejects code or a flag of this tree[[ (-W{flag})]]. Usually it is newer than the one that the release was
+    tested with.
   fix: >-
     Use the Clang that the release was tested with (16 for 2.13 and 2.14, 17 up to 2.17, then 18), or pass
-    --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt.
+    --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt. For a version script, pass --linkopt=-Wl,--undefined-version.
   replaces: [warning-made-an-error]
   signs:
     - "error: defining a type within 'offsetof'"
@@ -280,9 +314,10 @@ clang-too-new:
 
 glibc-too-new-for-source:
   stage: compile
+  for_linux: true
   summary: >-
-    Code that this tree bundles clashes with a newer glibc: gRPC with gettid (from 2.30 on), hwloc with sys/sysctl.h (2.32), or
-    Abseil with SIGSTKSZ (2.34).
+    Code that this tree bundles does not fit the system's C library. Usually glibc is newer than the code: gRPC clashes with
+    gettid from 2.30 on, hwloc lacks sys/sysctl.h from 2.32, and Abseil fails on SIGSTKSZ from 2.34.
   fix: >-
     Build a later release, or in a container of a distribution of the release's time (`tfwheels build` does). Or patch the bundled
     code; for gRPC, rename its gettid to sys_gettid.
@@ -297,7 +332,7 @@ gcc-too-new:
     The code uses a standard name without including its header. Usually the C++ library is newer than the tree expects, and no
     longer includes that header by itself.
   fix: >-
-    Build with the compiler of the release's time (`tfwheels build` does), or pass --cxxopt=-includecstdint
+    Build with the compiler of the release's time (on Linux, `tfwheels build` does), or pass --cxxopt=-includecstdint
     --cxxopt=-includelimits and the same as --host_cxxopt.
   signs:
     - "error: 'numeric_limits' is not a member of 'std'"
@@ -332,7 +367,8 @@ gpu-arch-unknown-to-compiler:
 
 numpy-too-new-for-build:
   stage: compile
-  summary: The NumPy of the build's Python is newer than this tree's C++ code can be compiled against.
+  summary: >-
+    The tree's C++ code does not compile against NumPy's headers. Usually the NumPy of the build's Python is too new for it.
   fix: >-
     Install the NumPy of the release's time, 'numpy<1.19' up to TensorFlow 2.3 and 'numpy<2' up to 2.17, then run
     `bazel clean` and build again.
@@ -363,6 +399,12 @@ undeclared-inclusion:
   fix: >-
     Point GCC_HOST_COMPILER_PATH (or CC) at the real compiler, `readlink -f $(which gcc)`; then run `bazel clean --expunge` and
     configure again. Give CUDA's real folder too, and not a link. Add a header of the project to the rule's deps.
+  on_macos: >-
+    Run `bazel clean --expunge` and configure again: after an update of Xcode, Bazel remembers the old headers. Unset a CC that
+    names a wrapper or another compiler. Add a header of the project to the rule's deps.
+  on_windows: >-
+    Run `bazel clean --expunge` and configure again, with BAZEL_VC and CUDA's folder written as they are on the disk. Add a header
+    of the project to the rule's deps.
   signs:
     - undeclared inclusion(s) in rule
     - this rule is missing dependency declarations for
@@ -390,11 +432,14 @@ python-not-on-path:
 python-build-dependency-missing:
   stage: package
   anywhere: true
-  summary: The Python that runs lacks [[the module {module}||a package or a header that the build needs]].
+  summary: >-
+    The Python that runs does not find or cannot use [[the module {module}||a package or a header that the build needs]]. Usually
+    it is not installed for that Python, or the build is configured for another one.
   fix: >-
     Install the package that has [[{module}||it]] with the pip of the Python in PYTHON_BIN_PATH (`future` has builtins; install
-    keras_preprocessing and keras_applications with --no-deps), and run the build again: finished actions are kept. Python.h is in
-    the distribution's python3-dev. If it is installed, check that PYTHON_BIN_PATH names that Python, and configure again.
+    keras_preprocessing and keras_applications with --no-deps), and run the build again: finished actions are kept. On Linux,
+    Python.h is in the distribution's python3-dev. If it is installed, check that PYTHON_BIN_PATH names that Python, and configure
+    again.
   signs:
     - "invalid command 'bdist_wheel'"
     - Is numpy installed?
@@ -405,6 +450,7 @@ python-build-dependency-missing:
 
 auditwheel-wants-tensorflow:
   stage: package
+  for_linux: true
   summary: >-
     auditwheel tries to copy TensorFlow's own library into the wheel of a custom op, and does not find it. A copy would not work
     either.
@@ -414,6 +460,7 @@ auditwheel-wants-tensorflow:
 
 patchelf-missing:
   stage: package
+  for_linux: true
   summary: The last step edits library search paths with patchelf, and cannot find it.
   fix: >-
     Install it in a system folder, as `sudo apt install patchelf` does: this action does not see your own PATH. Finished
@@ -439,7 +486,8 @@ script-needs-bash:
   anywhere: true
   summary: >-
     A script that uses Bash's syntax was run by another shell, or the shell took a program for another processor to be a script.
-  fix: Run a script with `bash`, and not with `sh`. For a program, compare what `file` says of it with `uname -m`.
+  fix: >-
+    Run a script with `bash`, and not with `sh`. For a program, compare what `file` says of it with this machine's processor.
   signs:
     - "Syntax error: '(' unexpected"
     - ".sh: Bad substitution"
@@ -460,7 +508,8 @@ compiler-missing:
   stage: compile
   anywhere: true
   summary: >-
-    The build cannot find a C++ compiler or linker that it was told to use.
+    The build does not find, or cannot run, a compiler, an assembler or a linker. Usually it is not installed, or is not where the
+    configuration says.
   fix: Install g++ (or Clang and lld), check CC and the compiler paths in .tf_configure.bazelrc, and configure again.
   on_windows: >-
     Install Visual Studio's C++ build tools, and work in their x64 Native Tools prompt. For Bazel, set BAZEL_VC to their
@@ -488,7 +537,7 @@ compiler-missing:
 compiler-crashed:
   stage: compile
   vague: true
-  summary: The compiler itself crashed, which is a bug in it or a lack of memory.
+  summary: The compiler itself crashed. Usually that is a bug in it, or a lack of memory.
   fix: Use the compiler and the CUDA that the release was tested with, or later patches of them, and try with fewer jobs.
   signs:
     - "internal error: assertion failed at"
@@ -511,11 +560,14 @@ linker-crashed:
     - "<fatal error LNK1000|(Exit 1000): link.exe failed>"
 
 bazel-cannot-load-rules:
-  kind_of: wrong-bazel-version
   stage: configure
   vague: true
-  summary: Bazel does not understand the tree's own build rules, which almost always means that the tree is for another Bazel.
-  fix: Install Bazelisk as `bazel`, or use the Bazel version that the tree's .bazelversion, configure.py or guide names.
+  summary: >-
+    Bazel rejects one of the build's own rules or names. Usually the tree is for another Bazel; or Bazel keeps repositories of
+    another checkout, or the commit or a local edit has a bug.
+  fix: >-
+    Install Bazelisk as `bazel`, or use the Bazel version that the tree's .bazelversion, configure.py or guide names. If that is
+    the one in use, run `bazel clean --expunge`, and build a release tag.
   signs:
     - ".bzl' does not contain symbol '"
     - ".bzl:{row}:{column}: name '{name:word}' is not defined"
@@ -526,3 +578,6 @@ bazel-cannot-load-rules:
     - no such <package|target> '<@|@@>bazel_tools//
     - no such attribute '{name:word}' in '{rule:word}' rule
     - type 'repository_ctx' has no method
+    - No repository visible as '@ ... from main repository
+    - <unknown repo '|Bzlmod is enabled> ... <requested from @@]|no MODULE.bazel file>
+    - depsets cannot contain mutable items

@@ -42,10 +42,9 @@ checksum-mismatch:
     A download does not have its pinned SHA-256. Usually the host has regenerated the archive; a proxy's error page or
     a damaged cache does the same.
   fix: >-
-    Get a copy with the wanted checksum (mirror.bazel.build keeps many, under the original address), put it in a folder
-    under the name in its URL, and pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`.
-    TFWHEELS_DOWNLOAD_MIRRORS names further mirrors for `tfwheels build`. Or check what the new file holds, and change
-    the checksum with a patch.
+    Get a copy with the wanted checksum (mirror.bazel.build keeps many, under the original address), put it in a folder under the
+    name in its URL, and pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels build`). TFWHEELS_DOWNLOAD_MIRRORS
+    names further mirrors for tfwheels. Or check what the new file holds, and change the checksum with a patch.
   leads_to: [download-failed]
   signs:
     - Checksum was ... but wanted
@@ -62,8 +61,8 @@ certificate-untrusted:
     missing.
   fix: >-
     Add the proxy's CA certificate to the system's bundle, and for Bazel to its Java trust store. pip takes a bundle with --cert,
-    and `tfwheels build` from SSL_CERT_FILE. On macOS, run Python's "Install Certificates.command". Without a proxy, update
-    ca-certificates (and ca-certificates-java), and check the clock.
+    and tfwheels from SSL_CERT_FILE. On macOS, run Python's "Install Certificates.command". Without a proxy, update the system's
+    certificates (on Linux, ca-certificates and ca-certificates-java), and check the clock.
   leads_to: [download-failed]
   signs:
     - Error downloading ... ... PKIX path <building|validation> failed
@@ -120,8 +119,8 @@ download-gone:
   summary: A file to download is not at any of its addresses.
   fix: >-
     Check the address; a wheel's must have a release, Python and platform that were published. For a file that Bazel downloads,
-    put a copy in a folder under the name in its URL, and pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`. Later
-    patch releases often have the new address.
+    put a copy in a folder under the name in its URL, and pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels
+    build`). Later patch releases often have the new address.
   leads_to: [download-failed]
   signs:
     - "Error downloading [...] to ...: GET returned <404|410>"
@@ -142,8 +141,8 @@ download-failed:
     often are.
   fix: >-
     Run the same command again: what has arrived is kept. If it keeps failing, check the proxy (HTTPS_PROXY). A file that Bazel
-    wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `tfwheels build` or to `bazel build`. On a slow line,
-    give pip a longer --timeout or a nearer mirror.
+    wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels build`). On a
+    slow line, give pip a longer --timeout or a nearer mirror.
   retry: same
   signs:
     - Error downloading <[|from http>

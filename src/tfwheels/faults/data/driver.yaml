@@ -38,6 +38,9 @@ cpu-only-wheel:
   fix: >-
     Uninstall it and install "tensorflow[and-cuda]", or let `tfwheels install` do that. With conda, ask for a build whose name
     starts with cuda or gpu.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.
   on_windows: >-
     On native Windows, only TensorFlow up to 2.10 has CUDA: install "tensorflow<2.11" with pip, or use WSL2.
   when: [built_without_cuda !gpu_listed !macos, no_gpu_listed cpu_package !gpu_listed !gave_up]
@@ -146,7 +149,8 @@ docker-not-permitted:
 docker-not-running:
   stage: install
   summary: Docker's engine is not running, or this user cannot reach it.
-  fix: Start it (`systemctl start docker`, or Docker Desktop), check DOCKER_HOST, and join the group `docker`.
+  fix: >-
+    Start it (Docker Desktop, or on Linux `systemctl start docker`), and check DOCKER_HOST. On Linux, join the group `docker`.
   signs:
     - Cannot connect to the Docker daemon
 
@@ -204,10 +208,12 @@ container-toolkit-not-set-up:
     - failed to discover GPU vendor from CDI
     - unresolvable CDI devices nvidia.com
     - "nvidia-container-runtime<|-hook><: no such file|': executable file not found>"
+    - "nvidia-docker: command not found"
 
 stub-hides-driver:
   kind_of: driver-stub-loaded
   stage: driver
+  for_linux: true
   summary: >-
     The driver does not start, and the log shows the toolkit's `stubs` folder, whose libcuda is only for linking and hides the
     real one.
@@ -235,7 +241,19 @@ container-without-gpu:
     all`.
   leads_to: [driver-too-old, driver-insufficient, driver-missing, driver-stub-loaded]
   signs:
-    - "<Insufficient nvidia.com/gpu|nvidia-docker: command not found|Could not find any nv files on this host|exec: 'nvidia-smi': executable file not found>"
+    - "<Could not find any nv files on this host|exec: 'nvidia-smi': executable file not found>"
+
+pod-gets-no-gpu:
+  kind_of: container-without-gpu
+  stage: driver
+  summary: >-
+    Kubernetes has no node with a free GPU for this pod. Usually all are taken, or NVIDIA's device plugin does not run on the
+    nodes.
+  fix: >-
+    See what `kubectl describe node` lists under nvidia.com/gpu. If it lists none, install the driver, the Container Toolkit and
+    the device plugin on the node.
+  signs:
+    - Insufficient nvidia.com/gpu
 
 image-detects-no-driver:
   kind_of: container-without-gpu
@@ -265,6 +283,7 @@ wsl-libcuda-not-on-path:
 driver-link-missing:
   stage: libraries
   anywhere: true
+  for_linux: true
   summary: >-
     The driver's library is not found under the name libcuda.so, which cuDNN 8 and early TensorFlow releases ask for. That link is
     missing or off the search path, as under WSL, or there is no driver.
@@ -296,6 +315,7 @@ driver-library-mismatch:
 
 driver-part-not-found:
   stage: driver
+  for_linux: true
   summary: >-
     libcuda needs another library of the NVIDIA driver[[ {library_version}]], and does not find it. Either its folder is not on
     the search path, or that libcuda is left from another driver than the installed one.
@@ -310,6 +330,7 @@ driver-part-not-found:
 
 driver-stub-loaded:
   stage: driver
+  for_linux: true
   summary: The libcuda that was loaded is the toolkit's stub, which is only for linking.
   fix: >-
     Take every `stubs` folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, so that the driver's own library is found. Start a
@@ -343,6 +364,7 @@ driver-drops-gpu:
 driver-module-refused:
   kind_of: driver-missing
   stage: driver
+  for_linux: true
   summary: >-
     The kernel does not load NVIDIA's module. Secure Boot refuses it, or it was not built for this kernel, or it is not the kind
     that this GPU needs, or nouveau has the GPU.
@@ -359,6 +381,7 @@ driver-module-refused:
 driver-library-not-found:
   kind_of: driver-missing
   stage: driver
+  for_linux: true
   summary: The driver's kernel module[[ ({driver})]] is running, and its library, libcuda, is not found.
   fix: >-
     Install the driver's own libraries (on Ubuntu, libnvidia-compute), or add the folder that holds libcuda to the search path for
@@ -377,6 +400,9 @@ driver-missing:
     container, start it with --gpus all instead; on a cluster, ask for a GPU. Without a GPU, use `tensorflow` and not
     tensorflow-gpu. If `nvidia-smi` does work, add the folder that holds libcuda.so.1 to LD_LIBRARY_PATH. Take any `stubs` folder
     out of it. If only /dev/nvidia0 is missing, install nvidia-modprobe, and on a laptop switch the NVIDIA GPU on (prime-select).
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.
   on_windows: >-
     Install NVIDIA's driver for Windows, restart, and check that `nvidia-smi` lists the GPU. Without an NVIDIA GPU, ignore this,
     or use `tensorflow` and not tensorflow-gpu.
@@ -386,6 +412,7 @@ driver-missing:
 
 driver-no-permission:
   stage: driver
+  for_linux: true
   summary: This user may not open the GPU's device files.
   fix: >-
     Join the group that owns /dev/nvidia* (often `video`), or ask the scheduler for a GPU. In a container, SELinux can be in the
@@ -441,6 +468,7 @@ fabric-manager-not-running:
 rocm-libraries-missing:
   kind_of: rocm-not-found
   stage: driver
+  for_linux: true
   summary: This is TensorFlow for AMD's ROCm, and it does not find ROCm's libraries in the version that it was built for.
   fix: >-
     Install rocm-libs and rccl, of the ROCm release that this tensorflow-rocm is for, and add /opt/rocm/lib to the search path for
@@ -463,6 +491,7 @@ rocm-finds-no-gpu:
   kind_of: no-gpu-found
   stage: driver
   vague: true
+  for_linux: true
   summary: This is TensorFlow for AMD's ROCm, and it finds no GPU that it can open.
   fix: >-
     Check that `rocminfo` lists the GPU, and join the groups render and video. Give a container /dev/kfd and /dev/dri. Check too
@@ -487,6 +516,7 @@ rocm-not-found:
 
 driver-too-old:
   stage: driver
+  for_linux: true
   summary: >-
     The NVIDIA driver[[ ({driver})]][[, which runs CUDA up to {driver_cuda},]] is older than the CUDA[[ {cuda}]] that this
     TensorFlow uses.
@@ -539,8 +569,8 @@ driver-start-lacks-memory:
     CUDA does not start, and reports a lack of memory. Either other processes hold the GPU's memory, or this process has a limit
     on its virtual memory, or it is a fault of the driver, as under WSL2 with several GPUs.
   fix: >-
-    Look for other processes with `nvidia-smi`, and raise the limit that `ulimit -v` shows, or the job's. Choose one GPU with
-    CUDA_VISIBLE_DEVICES, and update the driver.
+    Look for other processes with `nvidia-smi`, and on Linux raise the limit that `ulimit -v` shows, or the job's. Choose one GPU
+    with CUDA_VISIBLE_DEVICES, and update the driver.
   replaces: [no-gpu-found, gpu-out-of-memory]
   signs:
     - "cuInit: CUDA_ERROR_OUT_OF_MEMORY"
@@ -555,6 +585,9 @@ no-gpu-found:
     nvidia_uvm && sudo modprobe nvidia_uvm`, or reboot. If it works only as root, install nvidia-modprobe. If `nvidia-smi` fails
     too, install the driver again. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm. Under WSL2, update
     Windows and its NVIDIA driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.
   on_windows: >-
     Check that `nvidia-smi` lists the GPU and that CUDA_VISIBLE_DEVICES is not set. Update the driver, and restart. On a machine
     without an NVIDIA GPU, ignore this.

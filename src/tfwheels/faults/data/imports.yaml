@@ -111,8 +111,8 @@ mac-driver-link-missing:
   summary: >-
     This old GPU build for macOS asks for libcuda.1.dylib, and CUDA installs it as libcuda.dylib. The import then crashes.
   fix: >-
-    In /usr/local/cuda/lib, link libcuda.1.dylib to libcuda.dylib, and add that folder to DYLD_LIBRARY_PATH and LD_LIBRARY_PATH.
-    Without an NVIDIA GPU, install `tensorflow` instead of tensorflow-gpu.
+    In CUDA's lib folder, link libcuda.1.dylib to libcuda.dylib, and add that folder to DYLD_LIBRARY_PATH. Without an NVIDIA GPU,
+    install `tensorflow` instead of tensorflow-gpu.
   signs:
     - Couldn't open CUDA library libcuda.1.dylib
 
@@ -122,8 +122,7 @@ mac-has-no-cuda:
     This is an old GPU build for macOS, and it does not find CUDA's libraries. TensorFlow dropped CUDA on Macs after 1.1.
   fix: >-
     Without an NVIDIA GPU, uninstall tensorflow-gpu, and install `tensorflow`. With one, install the CUDA and cuDNN in the
-    library's name, and add their lib folders to DYLD_LIBRARY_PATH and LD_LIBRARY_PATH, which System Integrity Protection hides
-    from some programs.
+    library's name, and add their lib folders to DYLD_LIBRARY_PATH, which System Integrity Protection hides from some programs.
   signs:
     - "Library not loaded: @rpath/libcu<da|blas|dnn|fft|rand|solver|sparse>"
     - Couldn't open CUDA library libcu<dnn|blas|fft|rand|dart> ... .dylib
@@ -146,6 +145,7 @@ metal-plugin-mismatch:
 
 arm-illegal-instruction:
   stage: import
+  for_linux: true
   summary: >-
     A library ran an instruction that this ARM processor lacks. On a Jetson it is usually the OpenBLAS in NumPy 1.19.5, which
     takes the processor for another.
@@ -243,6 +243,7 @@ image-for-other-processor:
 
 static-tls-exhausted:
   stage: import
+  for_linux: true
   summary: A library was loaded too late to get the thread-local storage that it needs. This is common on ARM.
   fix: Load it first, with `export LD_PRELOAD=` and the path of the library in the message, or import that package first.
   signs:
@@ -251,6 +252,7 @@ static-tls-exhausted:
 
 system-library-missing:
   stage: import
+  for_linux: true
   summary: A system library that TensorFlow or a package beside it needs is not installed, or not on the search path.
   fix: >-
     Install the system package that has the library in the message: libatlas-base-dev for libf77blas and libcblas, libopenblas-dev,
@@ -329,6 +331,7 @@ crash-beside-pytorch:
 
 executable-stack-refused:
   stage: import
+  for_linux: true
   summary: This TensorFlow's library asks for an executable stack, which glibc 2.41 and later refuse.
   fix: Move to a later TensorFlow, or run `patchelf --clear-execstack` on the library that the message names.
   signs:
@@ -362,6 +365,7 @@ device-plugin-mismatch:
 tensorflow-swapped:
   stage: import
   severity: warning
+  for_linux: true
   summary: Another TensorFlow has replaced the one that `tfwheels install` put into this environment.
   fix: Run `tfwheels install` again.
 
@@ -494,6 +498,7 @@ illegal-instruction:
 
 library-cannot-be-mapped:
   stage: import
+  for_linux: true
   summary: >-
     The system refuses to map a library into memory. The process has a limit on its memory, as on a cluster's login node, or the
     file system is mounted noexec.
@@ -505,6 +510,7 @@ library-cannot-be-mapped:
 
 glibc-too-old:
   stage: import
+  for_linux: true
   summary: A library or a program was built on a system with a newer glibc[[ ({glibc})]] than this one has.
   fix: >-
     Use a manylinux wheel, or one built on this distribution or an older one (`tfwheels pick` checks it; `os` in the matrix sets
@@ -519,6 +525,7 @@ glibc-too-old:
 
 libstdcxx-too-old:
   stage: import
+  for_linux: true
   summary: >-
     The libstdc++ that was loaded is older than the one that a library or a program was built against[[, and lacks
     GLIBCXX_{glibcxx}]].

@@ -2,7 +2,8 @@
 
 tensorflow-gpu-removed:
   stage: install
-  summary: The package tensorflow-gpu was withdrawn. Its last release is a placeholder that fails on purpose.
+  summary: >-
+    The packages tensorflow-gpu and tf-nightly-gpu were withdrawn. Their last releases are placeholders that fail on purpose.
   fix: >-
     Install "tensorflow[and-cuda]" instead, and take tensorflow-gpu out of the requirements. Since 2.1, `tensorflow` itself
     supports the GPU.
@@ -34,6 +35,7 @@ nvidia-index-missing:
 
 and-cuda-needs-tensorrt:
   stage: install
+  for_linux: true
   summary: The [and-cuda] extra of TensorFlow 2.14.0 and 2.15.0 asks for a TensorRT that PyPI does not have for this Python.
   fix: Install "tensorflow[and-cuda]==2.15.1" (or 2.15.0.post1), or a later release. These do not ask for TensorRT.
   replaces: [no-wheel-for-python, dependency-conflict, and-cuda-is-for-linux, companion-has-no-wheel]
@@ -78,6 +80,7 @@ and-cuda-extra-absent:
 
 nvidia-apt-package-missing:
   stage: install
+  for_linux: true
   summary: >-
     apt cannot install NVIDIA's package. Its repository for this distribution is not set up, lacks that version, or collides with
     the distribution's own packages.
@@ -92,7 +95,9 @@ nvidia-apt-package-missing:
 shell-expands-brackets:
   stage: install
   summary: zsh took the square brackets for a pattern of file names, so pip never ran.
-  fix: Put the requirement in quotes, as in "tensorflow[and-cuda]".
+  fix: >-
+    Put the requirement in quotes, as in "tensorflow[and-cuda]", which is for Linux only. On a Mac, install `tensorflow` without
+    that extra.
   signs:
     - "no matches found: <tensorflow|tf-nightly>["
 
@@ -171,8 +176,8 @@ requirement-malformed:
   vague: true
   summary: pip was given no requirement, or cannot read it as it is written.
   fix: >-
-    Write it as in "tensorflow==2.18.0" or "tensorflow[and-cuda]>=2.15", with two equals signs, and in double quotes on a command
-    line. If it comes from a shell variable, check that the variable is set and spelt right.
+    Write it as in "tensorflow==2.18.0" or "tensorflow>=2.15", with two equals signs, and in double quotes on a command line. If
+    it comes from a shell variable, check that the variable is set and spelt right.
   signs:
     - "Invalid requirement: '<|'>tensorflow"
     - You must give at least one requirement to install
@@ -192,7 +197,9 @@ windows-path-too-long:
 
 pip-too-old:
   stage: install
-  summary: This pip is too old to choose or to install the right wheel.
+  summary: >-
+    pip chose a package that does not suit this Python, or cannot handle the wheel or the index. Usually pip, or the Python under
+    it, is too old.
   fix: Upgrade pip (`python -m pip install --upgrade pip`), and use a Python that TensorFlow still supports.
   signs:
     - "Running setup.py egg_info for package from ... .whl"
@@ -247,6 +254,7 @@ python-32-bit:
 wheel-for-x86-on-arm:
   kind_of: wheel-tag-mismatch
   stage: install
+  for_linux: true
   summary: The wheel is for x86-64 processors, and this machine is ARM (aarch64).
   fix: >-
     Use an aarch64 wheel. The official one runs on the CPU only. For the GPU, `tfwheels pick` finds a wheel or gives the command
@@ -443,13 +451,13 @@ conda-sees-no-cuda:
 platform-package-skipped:
   stage: install
   summary: >-
-    On Windows and Apple silicon, `tensorflow` of 2.11 to 2.18 can be an empty package that asks for tensorflow-intel or
-    tensorflow-macos. Poetry and uv read one platform's requirements for all, and so leave that package out, or ask for it
-    everywhere.
+    Some releases of TensorFlow ask for another package on one platform only: tensorflow-intel on Windows, tensorflow-macos on
+    Apple silicon, or tensorflow-cpu-aws on ARM. Poetry and uv read one wheel's requirements for all platforms, and so ask for
+    that package where it does not exist, or leave it out.
   fix: >-
-    Add tensorflow-intel (Windows) or tensorflow-macos of the same version yourself, with a platform marker. If it is asked for on
-    a platform that you do not need, limit uv's `environments`. Or install with pip or `uv pip`, or move to a later release. If
-    the import fails, check first that it runs in the project's environment (`poetry run`, `uv run`).
+    Move to a later patch or release (2.16.2 for 2.16.1), or install with pip or `uv pip`. If the package is left out, add it
+    yourself, in the same version and with a platform marker. If it is asked for on a platform that you do not need, limit uv's
+    `environments`. If the import fails, check first that it runs in the project's environment (`poetry run`, `uv run`).
   replaces: [tensorflow-missing, dependency-conflict]
   when:
     - tensorflow-missing locking_installer windows|macos
@@ -526,11 +534,12 @@ conda-package-not-found:
 dependency-does-not-build:
   stage: install
   summary: >-
-    A package that TensorFlow needs has no wheel for this Python and platform, so pip tried to compile it, and that failed.
+    pip tried to compile a package that is installed with TensorFlow, and that failed. Usually that version of it has no wheel for
+    this Python and platform.
   fix: >-
     Upgrade pip and setuptools, and use a Python from the time of that TensorFlow release, for which the wheels exist. Or install
-    the package with conda or apt, or its build dependencies (for h5py: pkg-config, HDF5's headers and, for the old ones, a Cython
-    before 3), and try again.
+    the package with conda or (on Linux) apt, or its build dependencies (for h5py: pkg-config, HDF5's headers and, for the old
+    ones, a Cython before 3), and try again.
   signs:
     - "<Failed building wheel for|Could not build wheels for|Failed to build> <'|><h5py|grpcio|numpy|scipy|ml-dtypes|ml_dtypes|wrapt|dm-tree|optree>"
     - "Building wheel for <h5py|grpcio|numpy> (<setup.py|pyproject.toml|PEP 517>): finished with status 'error'"

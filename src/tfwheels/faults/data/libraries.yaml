@@ -2,6 +2,7 @@
 
 pip-nvidia-libs-not-found:
   stage: libraries
+  for_linux: true
   summary: >-
     TensorFlow[[ {tf}]] does not load one of NVIDIA's libraries from pip. Usually it does not look in all of their folders
     (site-packages/nvidia/*/lib); or one is not installed, or another CUDA on the search path hides it.
@@ -23,6 +24,9 @@ cuda-version-mismatch:
     {found}||the one that you have]]. `tfwheels doctor` finds copies that are already there. Do not link one version under
     another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu. On a Jetson, use a wheel that was built for
     its JetPack.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, install the release's own CUDA and cuDNN, and add their lib folders to DYLD_LIBRARY_PATH.
   on_windows: >-
     Install [[CUDA {cuda}||that CUDA]] (11.2 with cuDNN 8.1, for TensorFlow 2.5 to 2.10), add the bin folders of CUDA and cuDNN to
     PATH, and open a new terminal. If they are on PATH already, as can be with Python from the Microsoft Store, pass them to
@@ -31,11 +35,24 @@ cuda-version-mismatch:
   needs: cuda
   signs:
     - version 'libcu<dart|blas|blasLt|fft|solver|sparse|rand>.so.{soname}' not found
-    - "undefined symbol: __nvJitLink"
-    - "symbol <cublasLt|free_gemm_select> ... not defined in file libcublasLt"
-    - "<libcusparse|libcusolver|libcublas>.so.{soname}: undefined symbol:"
   warnings:
     - Could not load symbol cublas ... from <cublas|libcublas>
+
+cuda-libraries-mixed:
+  kind_of: cuda-version-mismatch
+  stage: libraries
+  summary: >-
+    One of CUDA's libraries lacks a symbol, or needs one that another lacks. Usually the libraries of two CUDA versions are mixed,
+    such as pip's and the system's.
+  fix: >-
+    Take other CUDA versions off the search path for libraries, and install all of NVIDIA's packages from one CUDA version. On
+    Linux, `tfwheels doctor` shows which copy of each is loaded.
+  leads_to: [cudnn-failed]
+  needs: cuda
+  signs:
+    - "undefined symbol: __nvJitLink"
+    - symbol <cublasLt|free_gemm_select> ... not defined in file libcublasLt
+    - "<libcusparse|libcusolver|libcublas>.so.{soname}: undefined symbol:"
 
 cuda-library-not-found:
   stage: libraries
@@ -48,6 +65,9 @@ cuda-library-not-found:
     your shell's), or run `sudo ldconfig` on it. `tfwheels doctor` finds copies that are already there. Do not link one version
     under another's name. Without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu. On a Jetson, use a wheel that was built
     for its JetPack.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, install the release's own CUDA and cuDNN, and add their lib folders to DYLD_LIBRARY_PATH.
   on_windows: >-
     Install [[CUDA {cuda}||the CUDA in the library's name]] (11.2 with cuDNN 8.1, for TensorFlow 2.5 to 2.10), add the bin folders
     of CUDA and cuDNN to PATH, and open a new terminal. If they are on PATH already, as can be with Python from the Microsoft
@@ -69,8 +89,8 @@ cudnn-for-other-cuda:
     cuDNN cannot load cuBLAS[[ {cublas}]]. Each cuDNN comes in builds for different CUDA versions, and this one is for a CUDA that
     is not on the search path.
   fix: >-
-    Install the build of cuDNN for the CUDA that TensorFlow uses (up to 2.14, the one for CUDA 11: nvidia-cudnn-cu11, or apt's
-    +cuda11.8), or install that cuBLAS too.
+    Install the build of cuDNN for the CUDA that TensorFlow uses (up to 2.14, the one for CUDA 11: on Linux, nvidia-cudnn-cu11, or
+    apt's +cuda11.8), or install that cuBLAS too.
   replaces: [cuda-version-mismatch, cuda-library-not-found, cuda-not-on-path, pip-nvidia-libs-not-found]
   signs:
     - Could not load library libcublasLt.so.{cublas}. Error
@@ -80,6 +100,7 @@ nvrtc-missing:
   kind_of: cuda-missing
   stage: libraries
   anywhere: true
+  for_linux: true
   summary: cuDNN needs NVRTC, a CUDA library that compiles at run time, and cannot load it. cuDNN 8 asks for the unversioned libnvrtc.so.
   fix: >-
     Install NVRTC for the same CUDA (pip has nvidia-cuda-nvrtc-cu11 and -cu12), link libnvrtc.so to the versioned file beside it,
@@ -114,7 +135,7 @@ cudnn-part-does-not-load:
 cuda-missing:
   stage: libraries
   summary: A CUDA library that TensorFlow or cuDNN needs is not installed, or not on the search path for libraries.
-  fix: Install all the libraries of the CUDA that this TensorFlow was built for; `tfwheels doctor` lists them.
+  fix: Install all the libraries of the CUDA that this TensorFlow was built for; on Linux, `tfwheels doctor` lists them.
   needs: cuda
   signs:
     - "libnvJitLink.so<|.12|.13>: cannot open shared object file"
@@ -151,6 +172,7 @@ tensorrt-mismatch:
 
 cuda-not-on-path:
   stage: libraries
+  for_linux: true
   summary: CUDA[[ {cuda}]] is installed, and the loader does not look there[[ for {libraries}]].
   fix: >-
     Run `eval "$(tfwheels env)"`, or add its library folder ($CONDA_PREFIX/lib under conda) to LD_LIBRARY_PATH. sudo, editors and
@@ -168,6 +190,9 @@ cudnn-missing:
   fix: >-
     Install cuDNN[[ {cudnn}]] for [[CUDA {cuda}||this CUDA]] and put its folder on LD_LIBRARY_PATH. Another major
     version will not do. `tfwheels doctor` finds copies that are already there.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, install the release's own CUDA and cuDNN, and add their lib folders to DYLD_LIBRARY_PATH.
   on_windows: >-
     Download cuDNN[[ {cudnn}]] for [[CUDA {cuda}||this CUDA]] from NVIDIA, add its bin folder to PATH, and open a new
     terminal. Another major version will not do.
@@ -182,6 +207,7 @@ cudnn-missing:
 
 cudnn-version-mismatch:
   stage: gpu
+  for_linux: true
   summary: >-
     The cuDNN found at run time[[ ({loaded_cudnn})]] is older than the one that this wheel was built
     with[[ ({built_cudnn})]], or of another major version, or mixed from two releases.
@@ -215,21 +241,40 @@ cudnn-drops-gpu:
   signs:
     - CUDNN_STATUS_<NOT_SUPPORTED_|>ARCH_MISMATCH
 
+old-gpu-ignored:
+  kind_of: gpu-too-old-for-wheel
+  stage: libraries
+  summary: >-
+    TensorFlow leaves the GPU[[ (compute capability {cc})]] unused, because it is older than any that this wheel has code for.
+  fix: >-
+    Use a release that has code for it: `tfwheels install` finds one, and `tfwheels pick` says which. Or build one: `tfwheels
+    build --cc [[{cc}||native]]`.
+  on_windows: >-
+    Use an older TensorFlow release that still has code for this GPU, or the CPU. Under WSL2, `tfwheels pick` says which release.
+  on_macos: >-
+    Build TensorFlow, or the custom op, for this GPU's compute capability, or run on the CPU. CUDA on Macs ended with TensorFlow
+    1.1.
+  replaces: [gpu-code-missing]
+  leads_to: [cudnn-failed]
+  signs:
+    - with Cuda compute capability {cc}. The minimum required Cuda capability
+    - The minimum required Cuda capability is
+    - Ignoring <visible |>gpu device ... with Cuda compute capability {cc}$
+
 gpu-too-old-for-wheel:
   stage: gpu
   summary: The wheel has neither machine code nor usable PTX for [[compute capability {cc}||this GPU]].
   fix: >-
     Use a release that has code for it: `tfwheels install` finds one, and `tfwheels pick` says which. Or build one: `tfwheels
     build --cc [[{cc}||native]]`. If the kernel belongs to a custom op, rebuild that op for this GPU instead.
+  on_macos: >-
+    Build TensorFlow, or the custom op, for this GPU's compute capability, or run on the CPU. CUDA on Macs ended with TensorFlow
+    1.1.
   on_windows: >-
     Use an older TensorFlow release that still has code for this GPU, or the CPU. Under WSL2, `tfwheels pick` says which
     release.
   leads_to: [cudnn-failed]
   replaces: [gpu-code-missing]
-  signs:
-    - "with Cuda compute capability {cc}. The minimum required Cuda capability"
-    - The minimum required Cuda capability is
-    - Ignoring <visible |>gpu device ... with Cuda compute capability {cc}$
 
 tensorflow-1-on-new-gpu:
   kind_of: gpu-too-new-for-wheel
@@ -247,6 +292,7 @@ tensorflow-1-on-new-gpu:
 
 gpu-too-new-for-wheel:
   stage: gpu
+  for_linux: true
   summary: >-
     The wheel has no machine code for [[compute capability {cc}||this GPU]], and its PTX cannot be compiled for it.
   fix: >-
@@ -276,6 +322,9 @@ gpu-code-missing:
     `tfwheels pick` says which release has code for this GPU, `tfwheels install` installs it, and `tfwheels build --cc
     [[{cc}||native]]` builds one. The RTX 30 series needs 2.4 or later, and the RTX 50 series a wheel built with CUDA 12.8 or
     later. Rebuild a custom op with this GPU's compute capability in nvcc's -arch or -gencode flag. Update the driver too.
+  on_macos: >-
+    Build TensorFlow, or the custom op, for this GPU's compute capability, or run on the CPU. CUDA on Macs ended with TensorFlow
+    1.1.
   on_windows: >-
     Use a TensorFlow release of the GPU's time (2.4 or later for the RTX 30 series; after 2.10, under WSL2), and update the
     driver. Rebuild a custom op with this GPU's compute capability in nvcc's -arch flag.

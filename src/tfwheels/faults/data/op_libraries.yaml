@@ -3,6 +3,7 @@
 custom-op-cuda-mismatch:
   stage: gpu
   anywhere: true
+  for_linux: true
   summary: >-
     The custom op was compiled against [[CUDA {op_cuda}||a CUDA]][[ (it needs {library})]] that it does not find at run time.[[
     TensorFlow uses CUDA {cuda}.]]
@@ -25,7 +26,7 @@ op-lacks-cuda-symbol:
     compiled against another CUDA than the one that is loaded.
   fix: >-
     Link the op with that library (such as -lcudart), after its objects, and rebuild it from clean with [[CUDA
-    {cuda}||TensorFlow's CUDA]]. `tfwheels op SOURCE...` does both.
+    {cuda}||TensorFlow's CUDA]]. On Linux, `tfwheels op SOURCE...` does both.
 
 custom-op-not-linked:
   stage: gpu
@@ -36,7 +37,7 @@ custom-op-not-linked:
   fix: >-
     Delete the library and build it again for this TensorFlow, with tf.sysconfig.get_compile_flags() and, after the source files,
     get_link_flags(). In 1.4, that is -L with tf.sysconfig.get_lib(), and -ltensorflow_framework. Drop any
-    -D_GLIBCXX_USE_CXX11_ABI that differs from those flags. `tfwheels op SOURCE...` does all of this.
+    -D_GLIBCXX_USE_CXX11_ABI that differs from those flags. On Linux, `tfwheels op SOURCE...` does all of this.
   replaces: [custom-op-symbol-undefined]
   when:
     - op_kernel_undefined !bazel !own_library_lacks_symbol !bundled_op_lacks_symbol !custom-op-abi-mismatch
@@ -50,10 +51,10 @@ custom-op-symbol-undefined:
   fix: >-
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
     fails, take the release before of both. For your own op, rebuild it with all the flags of tf.sysconfig.get_compile_flags()
-    and, after the source files, get_link_flags(); `tfwheels op SOURCE...` does that. If the symbol is still missing, TensorFlow
-    does not export it (`nm -D` on libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or
-    _pywrap_tensorflow_internal if one of them has it. If it is one of the op's own GPU functions, compile its CUDA file with
-    -DGOOGLE_CUDA=1 and link that in.
+    and, after the source files, get_link_flags(); on Linux, `tfwheels op SOURCE...` does that. If the symbol is still missing,
+    TensorFlow does not export it (`nm -D` on libtensorflow_framework tells): compile its source into the op, or link
+    libtensorflow_cc or _pywrap_tensorflow_internal if one of them has it. If it is one of the op's own GPU functions, compile its
+    CUDA file with -DGOOGLE_CUDA=1 and link that in.
   when: [tensorflow_symbol_missing !bazel !custom-op-cuda-mismatch]
   signs:
     - "NotFoundError: libtensorflow_framework.so<|.1|.2>: cannot open shared object file"
@@ -147,8 +148,8 @@ custom-op-abi-mismatch:
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
     fails, take the release before of both. Rebuild your own op from clean with tf.sysconfig.get_compile_flags() and, after the
     source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or older -std of its own. Before 1.5, which lacks those
-    functions, try that macro with 0 and with 1. `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile` gives your
-    own build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
+    functions, try that macro with 0 and with 1. On Linux, `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile`
+    gives your own build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
     libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one
     of them has it.
   replaces: [custom-op-symbol-undefined]

@@ -40,7 +40,7 @@ package-too-new-for-python:
 
 protobuf-too-new:
   stage: import
-  summary: The installed protobuf is too new for the generated code in this TensorFlow[[ ({tf})]].
+  summary: The installed protobuf is too new for this TensorFlow[[ ({tf})]], or for a package that runs beside it.
   fix: >-
     For "Descriptors cannot be created directly", run `pip install "protobuf<3.21"`, or move to a TensorFlow patch that caps
     it (2.6.5, 2.7.3, 2.8.2, 2.9.1 and later). For other errors, `pip check` names the range that the release allows.
@@ -54,6 +54,7 @@ protobuf-too-new:
     - <cannot import name 'service' from 'google.protobuf'|'MessageFactory' object has no attribute 'GetMessages'|unexpected keyword argument 'float_precision'>
     - (but this will use pure-Python parsing and will be much slower)
     - protocol-buffers/docs/news/2022-05-06
+    - "'google._upb._message' has no attribute 'Message'"
   warnings:
     - "'MessageFactory' object has no attribute 'GetPrototype'"
     - tensorflow {tf} <requires|has requirement> protobuf ... have protobuf <4|5|6|7>.
@@ -143,7 +144,6 @@ numpy-abi-mismatch:
     - compiled using NumPy 1.x cannot be run in NumPy {numpy}
     - _ARRAY_API not found
     - module compiled against <API|ABI> version
-    - numpy.<dtype|ndarray|ufunc> size changed, may indicate binary incompatibility. Expected
     - "ValueError: numpy.<dtype|ndarray|ufunc> size changed"
     - was removed in the NumPy 2.0 release
     - module 'numpy' has no attribute '<object|bool|int|float|typeDict|dtypes|complex_>'
@@ -165,9 +165,10 @@ numpy-abi-mismatch:
     - downgrade to 'numpy<2' or try to upgrade the affected module
     - To support both 1.x and 2.x versions of NumPy
     - "'np.<object|bool|int|float|str>' was a deprecated alias for the builtin"
-    - may indicate binary incompatibility. Expected {size} from C header
   warnings:
     - tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> numpy ... have numpy {numpy}
+    - numpy.<dtype|ndarray|ufunc> size changed, may indicate binary incompatibility. Expected
+    - may indicate binary incompatibility. Expected {size} from C header
 
 numpy-does-not-load:
   stage: import
@@ -367,8 +368,8 @@ tensorflow-io-mismatch:
   stage: gpu
   anywhere: true
   summary: >-
-    tensorflow-io is missing, or its library does not load with this TensorFlow. Each of its releases is built for one TensorFlow
-    release.
+    TensorFlow lacks a file system or a library that tensorflow-io provides. Usually that package is missing or not imported, or
+    is for another release or platform: each of its releases is built for one TensorFlow release.
   fix: >-
     Install the tensorflow-io that the table in its README gives for this TensorFlow, and import tensorflow_io before you use it.
   signs:

@@ -2,6 +2,7 @@
 
 libdevice-not-found:
   stage: gpu
+  for_linux: true
   summary: >-
     XLA cannot find nvvm/libdevice/libdevice.10.bc. Keras optimizers compile through XLA from 2.11 on, and conda's
     cudatoolkit does not keep the file there.
@@ -25,6 +26,7 @@ libdevice-not-found:
 
 ptxas-missing:
   stage: gpu
+  for_linux: true
   summary: >-
     XLA finds no ptxas (or nvlink) that it can run. It is part of CUDA's compiler package, which runtime images and conda's
     cudatoolkit leave out. A hint about file system space is a false lead.
@@ -60,8 +62,8 @@ ptxas-too-old:
     [[The ptxas that TensorFlow found ({ptxas}) is too old, and is known to miscompile some code.||The ptxas that TensorFlow
     found is too old, so the driver compiles instead, slowly, or compilation fails.]][[ The GPU is of compute capability {cc}.]]
   fix: >-
-    Put a newer ptxas[[, of {least_ptxas} or later]][[, from CUDA {first_cuda} or later]][[, above {ptxas}]], and no
-    older than TensorFlow's own CUDA, first on PATH. That one program is enough; `tfwheels doctor` names the package.
+    Put a newer ptxas[[, of {least_ptxas} or later]][[, from CUDA {first_cuda} or later]][[, above {ptxas}]], and no older than
+    TensorFlow's own CUDA, first on PATH. That one program is enough; on Linux, `tfwheels doctor` names the package.
   needs: compiler
   signs:
     - "ptxas ... Unsupported .version {ptx}; current version is"
@@ -104,6 +106,7 @@ xla-does-not-know-gpu:
 ptx-jit-slow-start:
   stage: gpu
   severity: warning
+  for_linux: true
   summary: >-
     The wheel has no machine code for [[compute capability {cc}||this GPU]], so the driver compiles its PTX at every cold start,
     which can take half an hour.
@@ -139,7 +142,7 @@ thread-limit-reached:
     The process cannot start another thread. TensorFlow starts some for every core, and clusters and containers limit them, or the
     memory that they take.
   fix: >-
-    Raise the limit (`ulimit -u`, Docker's --pids-limit), or set OMP_NUM_THREADS, TF_NUM_INTRAOP_THREADS and
+    Raise the limit (`ulimit -u` on Linux and macOS, Docker's --pids-limit), or set OMP_NUM_THREADS, TF_NUM_INTRAOP_THREADS and
     TF_NUM_INTEROP_THREADS to the cores that you were given. A Docker before 20.10.10 refuses all threads of newer images, and
     needs an update. If there are few threads, ask for more memory.
   signs:
@@ -391,12 +394,14 @@ cudnn-too-old-for-gpu:
 cuda-link-mismatch:
   stage: gpu
   severity: warning
+  for_linux: true
   summary: /usr/local/cuda or CUDA_HOME is another CUDA than TensorFlow's.
   fix: Run `eval "$(tfwheels env)"`.
 
 cupti-missing:
   stage: gpu
   severity: warning
+  for_linux: true
   summary: The profiler cannot load [[{library}||CUPTI]]. Nothing else needs it.
   fix: To profile, add the toolkit's extras/CUPTI/lib64 to LD_LIBRARY_PATH.
   on_windows: >-
@@ -425,6 +430,9 @@ gpu-libraries-not-found:
     release, add their folders to LD_LIBRARY_PATH; `eval "$(tfwheels env)"` does that, also for those from pip. Otherwise
     `tfwheels install` installs them all, as does `pip install "tensorflow[and-cuda]"` from 2.14 on. TF_CPP_VMODULE=dso_loader=1
     shows each try. On a machine without an NVIDIA GPU, ignore this.
+  on_macos: >-
+    Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
+    with an NVIDIA GPU, install the release's own CUDA and cuDNN, and add their lib folders to DYLD_LIBRARY_PATH.
   on_windows: >-
     Install the CUDA and cuDNN of this release (11.2 and 8.1, for TensorFlow 2.5 to 2.10), and add their bin folders to
     PATH. Later releases use the GPU only under WSL2.
@@ -443,22 +451,26 @@ windows-process-aborted:
     - "exit code -1073740791 (0xC0000409)"
 
 gpu-not-listed:
-  stage: libraries
+  stage: driver
   vague: true
   summary: >-
-    TensorFlow lists no GPU, and the log does not say why. If this is all that it printed, it is likely a build for the
-    CPU only. If its own messages are missing here, as in a notebook, it may also lack a CUDA library.
+    TensorFlow has no GPU, and the log does not say why. Usually it is a build for the CPU only, as all are on native Windows
+    after 2.10; or CUDA or cuDNN is missing or of another version than this release needs; or the driver does not work.
   fix: >-
-    Run `tfwheels doctor`, which tells. If tf.test.is_built_with_cuda() is False, uninstall every tensorflow package and run
-    `tfwheels install`, or install "tensorflow[and-cuda]" (tensorflow-gpu, before 1.15). If TF_CPP_MIN_LOG_LEVEL is set, unset it
-    to see TensorFlow's own reason. TensorFlow's Docker images need a tag that ends in -gpu.
+    Check that `nvidia-smi` lists the GPU, and unset TF_CPP_MIN_LOG_LEVEL to see TensorFlow's own reason. If
+    tf.test.is_built_with_cuda() is False, uninstall every tensorflow package, and install one with CUDA (tensorflow-gpu, before
+    1.15; a Docker tag that ends in -gpu). If it is True, install exactly the CUDA and cuDNN of this release. On Linux, `tfwheels
+    doctor` tells which it is, and `tfwheels install` or "tensorflow[and-cuda]" brings both. On native Windows, use
+    "tensorflow<2.11" or WSL2. A Mac needs tensorflow-metal.
   on_windows: >-
-    On native Windows, only TensorFlow up to 2.10 can use the GPU: install "tensorflow<2.11" with CUDA 11.2 and cuDNN 8.1, or use
-    WSL2.
+    On native Windows, only TensorFlow up to 2.10 can use the GPU: install "tensorflow<2.11" (tensorflow-gpu, before 2.1), or use
+    WSL2. Install exactly the CUDA and cuDNN of that release (11.2 and 8.1, for 2.5 to 2.10), add their bin folders to PATH, and
+    check that `nvidia-smi` lists the GPU.
   when:
     - no_gpu_listed driver|cc>=3.0|gpu_index !windows !gpu_listed !gave_up !no-cuda-runtime !no_device !dso_missing !only_xla_gpu
     - no_gpu_listed windows !tf<2.11 !gpu_listed !gave_up !no_device !dso_missing !only_xla_gpu
     - no_gpu_listed importing|tensorflow_1_session|asks_for_gpus !windows !gpu_listed !gave_up !no-cuda-runtime !no_device !dso_missing !only_xla_gpu
+    - no_gpu_listed !bare_empty_list|cpu-features|onednn|duplicate-factory|tensorrt !bazel !gpu_listed !gave_up !no-cuda-runtime !no_device !only_xla_gpu
 
 autotuner-finds-no-kernel:
   kind_of: cudnn-failed
@@ -515,8 +527,11 @@ cudnn-failed:
   fix: >-
     Set TF_FORCE_GPU_ALLOW_GROWTH=true (before 1.14, the session's gpu_options.allow_growth), look for other processes with
     `nvidia-smi`, and try a smaller batch. If memory is free, install the CUDA and cuDNN that this release was built with
-    (`tfwheels doctor` checks them), update the driver, and delete ~/.nv. From the RTX 30 series on, a GPU needs CUDA 11, and so
+    (`tfwheels doctor` checks them), update the driver and the system, delete ~/.nv, and restart. From the RTX 30 series on, a GPU needs CUDA 11, and so
     TensorFlow 2.4 or later.
+  on_macos: >-
+    Set the session's gpu_options.allow_growth, close other programs that use the GPU, and check that CUDA, its driver and cuDNN
+    are the versions that this release was built with.
   on_windows: >-
     Set TF_FORCE_GPU_ALLOW_GROWTH to true, close other programs that `nvidia-smi` lists, and check that CUDA and cuDNN are the
     versions that this release was built with. If they are, update the driver. From the RTX 30 series on, a GPU needs CUDA 11, and

@@ -21,7 +21,7 @@ building:
   - cause: wrong-bazel-version
     log: |
       ERROR: /src/rules.bzl:39:21: Using cfg = "data" on an attribute is a noop and no longer supported.
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: no such package '@@[unknown repo 'local_config_cuda' requested from @@]//': The repository could not be resolved
   - cause: bazel-missing
@@ -81,13 +81,13 @@ building:
   - cause: windows-build-not-set-up
     log: |
       ERROR: CreateProcessW("C:\b\cl.exe" /nologo): command is longer than CreateProcessW's limit (32767 characters)
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       nccl_manager.h:23:35: fatal error: third_party/nccl/nccl.h: No such file or directory
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       cp: cannot stat '/usr/include/x86_64-linux-gnu/NvInferPlugin.h': No such file or directory
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       ERROR: missing input file '@local_config_nccl//:nccl/NCCL-SLA.txt'
   - cause: configure-cannot-find-cuda
@@ -96,7 +96,7 @@ building:
   - cause: configure-cannot-find-cuda
     log: |
       Cuda Configuration Error: None of the libraries match their SONAME: /usr/local/cuda/lib64/libcudnn.so.7
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       ERROR: C++ compilation of rule '//tensorflow/stream_executor/cuda:cublas_stub' failed (Exit 1)
       cublas_stub.cc:15:10: fatal error: cuda/include/cublas_v2.h: No such file or directory
@@ -138,7 +138,7 @@ building:
   - cause: compiler-too-old
     log: |
       PacketMath.h:90:10: error: '_mm512_abs_ps' was not declared in this scope
-  - cause: compiler-too-old
+  - cause: assembler-rejects-instruction
     log: |
       /tmp/cc1.s:88: Error: selected processor does not support `sdot v0.4s,v1.16b,v2.4b[0]'
   - cause: linker-option-unknown
@@ -232,16 +232,16 @@ building:
   - cause: compiler-crashed
     log: |
       conv.cc(40): fatal error C1001: An internal error has occurred in the compiler.
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       Error: 'cc_common' value has no field or method 'create_linker_input'
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: every rule of type proto_gen implicitly depends upon the target '@bazel_tools//tools/defaults:crosstool', but this target could not be found
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: /c/BUILD:4:1: no such package '@bazel_tools//platforms': BUILD file not found
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: /src/WORKSPACE:20:1: //external:pypi: no such attribute 'requirements' in 'pip_repository' rule
   - cause: op-does-not-compile

@@ -34,7 +34,7 @@ builds:
   - cause: atomic-library-not-linked
     log: |
       a.cc:(.text+0x4): undefined reference to `__atomic_load_8'
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       declared output 'external/local_config_cuda/cuda/include/cudnn.h' is a dangling symbolic link
 installs:
@@ -285,7 +285,7 @@ names that only end in tensorflow.py, Node.js and Cython:
   - cause: node-binding-missing
     log: |
       Error: The Node.js native addon module (tfjs_binding.node) can not be found at path: /a
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: no such package '@a//': type 'repository_ctx' has no method patch()
   - cause: dependency-does-not-build

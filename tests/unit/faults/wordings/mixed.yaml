@@ -434,7 +434,7 @@ composed:
     log: |
       ERROR: An error occurred during the fetch of repository 'llvm-raw':
          java.io.IOException: connect timed out
-  - cause: configure-cannot-find-cuda
+  - cause: cuda-file-not-found
     log: |
       fatal error: third_party/gpus/cudnn/cudnn.h: No such file or directory
   - cause: gpu-kernel-failed
@@ -767,7 +767,7 @@ kinds:
   - cause: tensorflow-api-differs
     log: |
       AttributeError: module 'tensorflow' has no attribute 'python'
-  - cause: null
+  - cause: gpu-not-listed
     log: |
       Windows 10, TensorFlow version: 2.1.0
       [PhysicalDevice(name='/physical_device:CPU:0', device_type='CPU')]
@@ -799,7 +799,7 @@ kinds:
   - cause: code-for-older-keras
     log: |
       AttributeError: 'Model' object has no attribute 'metrics_tensors'
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: /src/rules.bzl:3:1: file '@bazel_tools//tools/cpp:cc_configure.bzl' does not contain symbol 'cc_autoconf_impl'
   - cause: system-library-missing
@@ -820,7 +820,7 @@ kinds:
   - cause: tensorflow-header-not-found
     log: |
       ops/knn.cu:4:61: fatal error: third_party/eigen3/unsupported/Eigen/CXX11/Tensor: No such file or directory
-  - cause: wrong-bazel-version
+  - cause: bazel-cannot-load-rules
     log: |
       ERROR: /src/tensorflow/BUILD:9:1: no such package '@local_config_cuda//cuda': depsets cannot contain mutable items
   - cause: numpy-abi-mismatch

@@ -297,3 +297,23 @@ messages that may mean nothing, or something else:
   - cause: windows-dll-load-failed
     log: |
       A dynamic link library (DLL) initialization routine failed.
+the sentence is about what matched:
+  - cause: platform-package-skipped
+    says: [tensorflow-cpu-aws]
+    log: |
+      So, because no versions of tensorflow-cpu-aws match 2.15.0, version solving failed.
+  - cause: cuda-not-enabled-in-build
+    says: [release tag]
+    log: |
+      ERROR: Building with --config=cuda but TensorFlow is not configured to build with GPU support.
+  - cause: cuda-version-mismatch
+    says: [two CUDA versions are mixed]
+    log: |
+      ImportError: /env/libcusparse.so.12: undefined symbol: __nvJitLinkAddData_12_1
+  - cause: container-without-gpu
+    says: [Kubernetes has no node]
+    log: |
+      0/3 nodes are available: 3 Insufficient nvidia.com/gpu.
+  - cause: linker-crashed
+    log: |
+      /usr/bin/ld.gold: internal error in write_sections, at reloc.cc:12
