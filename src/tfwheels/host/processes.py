@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -103,6 +104,18 @@ def started(
             yield process
         finally:
             end(process, with_children=not may_prompt)
+
+
+def cpu_seconds_at_end(process: subprocess.Popen[bytes]) -> float:
+    """Wait for a program to end, and give the CPU time of it alone; 0 if that is not known. Linux only.
+
+    The totals of `getrusage` would include any other child that ends meanwhile.
+    """
+    try:
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        return time.clock_gettime(~process.pid << 3 | 2)  # the clock that clock_getcpuclockid would give
+    except OSError:
+        return 0.0
 
 
 def end(process: subprocess.Popen[bytes], *, with_children: bool = True) -> None:

@@ -1,3 +1,4 @@
+import sys
 import time
 from pathlib import Path
 
@@ -37,3 +38,12 @@ def test_an_interruption_ends_the_children_too():
     with pytest.raises(KeyboardInterrupt) as caught:
         processes.stream(STARTS_A_CHILD, interrupt)
     assert has_ended(int(caught.value.args[0]))
+
+
+def test_a_programs_cpu_time_is_its_own_whatever_else_ends_meanwhile():
+    busy = "import time\nwhile time.process_time() < {}: pass\nprint(time.process_time())"
+    with processes.started([sys.executable, "-c", busy.format(0.1)]) as process:
+        processes.run([sys.executable, "-c", busy.format(0.5)])
+        said = float(process.stdout.read())
+        assert said <= processes.cpu_seconds_at_end(process) < said + 0.3
+        assert process.wait() == 0

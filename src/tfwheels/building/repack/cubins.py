@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import resource
 import shutil
 import socket
 from collections.abc import Iterator, Sequence
@@ -157,7 +156,7 @@ class Cubins:
                 self._store(job, toolchain.pack(toolchain.assemble(job.text(), job.gpu, what), job.gpu))
                 return job.source.content_size
 
-            before, done, whole = _children_cpu_seconds(), 0, sum(job.source.content_size for job in jobs)
+            done, whole = 0, sum(job.source.content_size for job in jobs)
             pool = ThreadPoolExecutor(workers)
             try:
                 for future in as_completed([pool.submit(compile_one, job) for job in jobs]):
@@ -167,9 +166,4 @@ class Cubins:
                 pool.shutdown(wait=False, cancel_futures=True)
                 toolchain.stop()
                 pool.shutdown()
-        return _children_cpu_seconds() - before
-
-
-def _children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+        return toolchain.cpu_seconds

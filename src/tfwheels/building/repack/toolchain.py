@@ -71,6 +71,7 @@ class Toolchain:
         self._library_lock, self._processes_lock = threading.Lock(), threading.Lock()
         self._enders: set[Callable[[], None]] = set()  # one for each ptxas that is running
         self._stopped = False
+        self.cpu_seconds = 0.0  # of every ptxas so far
 
     def assemble(self, text: bytes, gpu: Capability, what: str) -> bytes:
         """Compile PTX to a cubin. `what` names the PTX in errors."""
@@ -106,11 +107,15 @@ class Toolchain:
             timer = threading.Timer(_PTXAS_TIMEOUT, end)
             timer.start()
             try:
-                output = process.communicate()[0]
+                output = process.stdout.read() if process.stdout else b""
+                seconds = processes.cpu_seconds_at_end(process)
+                process.wait()
             finally:
                 timer.cancel()
                 with self._processes_lock:
                     self._enders.discard(end)
+            with self._processes_lock:
+                self.cpu_seconds += seconds
             if process.returncode == -signal.SIGTERM:
                 return 1, f"it was stopped, or gave no result within {_PTXAS_TIMEOUT} seconds"
             return process.returncode, output.decode(errors="replace")
