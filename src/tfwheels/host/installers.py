@@ -112,16 +112,19 @@ def resolve(python: Interpreter, words: Sequence[str], variables: Mapping[str, s
     ]
 
 
-def quickened(python: Interpreter, command: Sequence[str]) -> list[str]:
+def quickened(python: Interpreter, command: Sequence[str], to_compile: Path | None = None) -> list[str]:
     """A command of the environment's own pip, made quicker for gigabytes of wheels. Others stay as they are.
 
     It gets ISA-L to inflate with, and an old pip is replaced by ours for this one run.
+    With `to_compile`, it compiles no bytecode, and lists the files there for `bytecode.compiling`.
     """
     if list(command[:3]) != list(_pip_for(python, own=True)) or not python.has_pip:
         return list(command)
     names = ("isal", "pip") if _is_lent_our_pip(python) else ("isal",)
-    lent = {name: spec.origin for name in names if (spec := importlib.util.find_spec(name))}
-    return [command[0], str(_QUICK_PIP), json.dumps(lent), *command[3:]]
+    paths = {name: spec.origin for name in names if (spec := importlib.util.find_spec(name))}
+    if to_compile:
+        paths["bytecode"] = str(to_compile)
+    return [command[0], str(_QUICK_PIP), json.dumps(paths), *command[3:]]
 
 
 def progress_bar(python: Interpreter | None) -> str:

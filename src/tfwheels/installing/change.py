@@ -15,8 +15,9 @@ from tfwheels.cache import scratch_folder
 from tfwheels.errors import JobError, TfwheelsError, as_exported
 from tfwheels.files import locked, write_atomically
 from tfwheels.fit.install import InstallRecipe
-from tfwheels.host import installers, pin
+from tfwheels.host import bytecode, installers, pin
 from tfwheels.host.interpreter import Interpreter, Package
+from tfwheels.host.limits import usable_cores
 from tfwheels.host.marker import FOLDER
 from tfwheels.installing.journal import Journal
 from tfwheels.installing.requirements import applying_to, installed_tensorflows, unmet
@@ -57,6 +58,7 @@ class EnvironmentChange:
         self._python, self._journal, self._reporter = python, journal, reporter
         self._has_written = is_resumed
         self._downloads = scratch / "downloads"
+        self._to_compile = scratch / "to-compile"
         self._downloaded: list[str] = []
         self._has_conda_packages = False
         self._variables = {
@@ -124,7 +126,9 @@ class EnvironmentChange:
             # An installer takes the same version for the same files.
             again = ("--force-reinstall", "--no-deps", recipe.requirements[0])
             self._run(installers.pip_command(python, "install", *again))
-        self._run([*for_the_wheel, *companions])
+        # pip unpacks the wheel on one core, which leaves the others for the packages that came before it.
+        with bytecode.compiling(python, self._to_compile, usable_cores() - 1):
+            self._run([*for_the_wheel, *companions])
         if Journal.of(replace(python)).versions.get("tensorflow") != version:
             raise JobError(
                 f"The installer succeeded, but TensorFlow {version} is not in {python.prefix}.",
@@ -132,6 +136,8 @@ class EnvironmentChange:
             )
         if rivals := [one for one in old if one.name != "tensorflow"]:
             self._remove(rivals)
+        with bytecode.compiling(python, self._to_compile, usable_cores()):
+            pass
 
     def abandon(self) -> str:
         """Give up, and return a sentence on the state that this leaves."""
@@ -162,7 +168,7 @@ class EnvironmentChange:
         def note_writing() -> None:
             self._has_written = True
 
-        command = installers.quickened(self._python, command)
+        command = installers.quickened(self._python, command, self._to_compile)
         return installers.in_background(command, self._reporter, self._variables, on_writing=note_writing)
 
 

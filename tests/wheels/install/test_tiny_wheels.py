@@ -5,6 +5,8 @@ import os
 import shlex
 import signal
 import subprocess
+from importlib.util import cache_from_source
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +54,19 @@ def test_a_second_run_needs_no_index_and_a_third_adds_only_what_is_missing(any_e
     assert any_env.install("--cc", "6.1", "--with", "tf-keras").json["version"] == REPACK_61
     assert any_env.versions() == {**complete, "tf-keras": "2.21.0"}
     assert (any_env.site / "tensorflow/__init__.py").stat().st_ctime_ns == written
+
+
+@pytest.mark.parametrize("compile_", ["yes", "no"])
+def test_bytecode_is_there_unless_pip_is_told_otherwise_and_leaves_with_its_package(
+    env, compile_, monkeypatch
+):
+    monkeypatch.setenv("PIP_COMPILE", compile_)
+    env.install(*REPACK)
+    for package in ("tensorflow", "keras"):
+        sources = list(env.site.glob(f"{package}/**/*.py")) or [env.site / f"{package}.py"]
+        assert {Path(cache_from_source(source)).exists() for source in sources} == {compile_ == "yes"}
+    run(env.python, "-m", "pip", "uninstall", "--yes", "tensorflow")
+    assert not (env.site / "tensorflow").exists()
 
 
 def test_the_pin_holds_beside_the_users_own_constraints_and_can_be_lifted(env, tmp_path):
