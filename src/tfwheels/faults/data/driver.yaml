@@ -334,7 +334,7 @@ driver-stub-loaded:
   summary: The libcuda that was loaded is the toolkit's stub, which is only for linking.
   fix: >-
     Take every `stubs` folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, so that the driver's own library is found. Start a
-    container with --gpus all; `docker build` has no GPU.
+    container with --gpus all, or under Apptainer with --nv; `docker build` has no GPU.
   leads_to: [driver-too-old, driver-insufficient, driver-missing]
   signs:
     - CUDA_ERROR_STUB_LIBRARY

@@ -401,6 +401,19 @@ tensorflow-lacks-symbol:
   when:
     - own_library_lacks_symbol !libstdcxx-too-old !bazel
 
+short-name-imported:
+  stage: import
+  summary: >-
+    Python finds no module named `tf`. In TensorFlow code that is only the short name from `import tensorflow as tf`, which another
+    import cannot use.
+  fix: >-
+    Write the whole name, as in `from tensorflow.keras import layers`. Do not install a package named tf. In a ROS program, where
+    `tf` is another library, source ROS's setup file first.
+  replaces: [module-not-found]
+  signs:
+    - No module named <'tf'|'tf.|tf.keras|tf.contrib>
+    - No module named tf$
+
 tensorflow-lacks-part:
   stage: import
   summary: >-
@@ -408,8 +421,8 @@ tensorflow-lacks-part:
     or mixed, or the release is too old or too new for the code, or a file or folder of yours named tensorflow is imported in its
     place, or an earlier import in this session failed.
   fix: >-
-    Start a new Python and print tensorflow.__file__ and tensorflow.__version__. If the file is not in site-packages, rename your
-    tensorflow.py or leave TensorFlow's source tree. Rename a file of yours that is called like one of Python's modules, such as
+    Check the import's spelling, capitals included. Start a new Python and print tensorflow.__file__ and tensorflow.__version__.
+    If the file is not in site-packages, rename your tensorflow.py or leave TensorFlow's source tree. Rename a file of yours that is called like one of Python's modules, such as
     code.py, too. If the release is not the one that the code is for, install that one (tf.keras starts at 1.4, `import
     tensorflow.keras` at 1.11, tf.compat.v1 at 1.13 and v2 at 1.14; TensorFlow 2 keeps the old names under tf.compat.v1).
     Otherwise uninstall every tensorflow and tf-nightly package, delete the tensorflow folder that is left, and install one, best

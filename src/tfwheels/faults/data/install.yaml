@@ -366,8 +366,8 @@ release-not-offered:
   kind_of: wheel-tag-mismatch
   stage: install
   summary: >-
-    The index has no TensorFlow[[ {asked}]] for this Python[[ ({python})]] and platform.[[ That release has wheels for Python
-    {asked_pythons}.]]
+    The installer finds no TensorFlow[[ {asked}]] for this Python[[ ({python})]] and platform.[[ That release has wheels for
+    Python {asked_pythons}.]]
   fix: >-
     Use a 64-bit Python that the release has wheels for, or ask for a release that this Python has[[ ({suiting_tf})]]: pip lists
     them after "from versions". If the Python is right, upgrade pip, and check the processor: on ARM, wheels start at 2.10 for
@@ -411,7 +411,7 @@ no-wheel-for-python:
   kind_of: wheel-tag-mismatch
   stage: install
   summary: >-
-    The index has no TensorFlow for this Python[[ ({python})]] and platform. Most often the Python is newer or older than
+    The installer finds no TensorFlow for this Python[[ ({python})]] and platform. Most often the Python is newer or older than
     TensorFlow supports, or is a 32-bit one. An old pip, a processor without wheels or an index that does not answer gives the
     same message.
   fix: >-
@@ -437,6 +437,21 @@ no-wheel-for-python:
     - "satisfies the requirement tensorflow>={least}"
     - "satisfies the requirement tensorflow<[and-cuda]|-gpu|-cpu|>$"
     - tensorflow -> python[version=
+
+poetry-finds-no-wheel:
+  stage: install
+  summary: >-
+    Poetry finds no file that it can install for the TensorFlow version that it has locked. Usually that version has no wheel for
+    the environment's Python or platform, as Poetry locks without regard to them. A stale cache or lock file gives the same
+    message.[[ That release has wheels for Python {asked_pythons}.]]
+  fix: >-
+    See with `poetry env info` which Python it uses, and pin a version that `poetry run pip index versions tensorflow` lists. If
+    the locked one is listed, update Poetry, clear its cache (`poetry cache clear --all .`) and lock again, or install that version
+    with `poetry run pip install`.
+  replaces: [no-wheel-for-python, release-not-offered]
+  leads_to: [tensorflow-missing]
+  signs:
+    - "Unable to find installation candidates for tensorflow<|-cpu|-gpu> ("
 
 conda-sees-no-cuda:
   stage: install

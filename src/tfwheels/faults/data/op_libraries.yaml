@@ -147,7 +147,7 @@ custom-op-abi-mismatch:
   fix: >-
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
     fails, take the release before of both. Rebuild your own op from clean with tf.sysconfig.get_compile_flags() and, after the
-    source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or older -std of its own. Before 1.5, which lacks those
+    source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or -std of its own: releases before 2.10 are not C++17. Before 1.5, which lacks those
     functions, try that macro with 0 and with 1. On Linux, `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile`
     gives your own build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
     libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one

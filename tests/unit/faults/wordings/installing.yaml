@@ -304,3 +304,13 @@ installing:
   - cause: native-module-does-not-load
     log: |
       ImportError: /v/site-packages/h5py/defs.so: undefined symbol: H5Pset_fapl_ros3
+  - cause: poetry-finds-no-wheel
+    log: |
+      Unable to find installation candidates for tensorflow (2.17.0)
+  - cause: short-name-imported
+    log: |
+      from tf.keras import layers
+      ModuleNotFoundError: No module named 'tf'
+  - cause: short-name-imported
+    log: |
+      ImportError: No module named tf.contrib.slim
