@@ -276,11 +276,12 @@ musl-has-no-wheels:
 wheel-tag-mismatch:
   stage: install
   summary: >-
-    The wheel does not suit this Python or this platform.[[ It is for CPython {wheel_python}.]][[ pip runs under {python}.]]
+    The wheel is not accepted here: it is for another Python or platform, or pip is too old to know its tags.[[ It is for CPython
+    {wheel_python}.]][[ pip runs under {python}.]]
   fix: >-
-    Use [[Python {wheel_python}||the Python in the wheel's name]], or a wheel for this Python (`tfwheels pick` finds one). Where
-    the Python does match, compare the name's last tag with `pip debug --verbose`: the operating system and the processor must be
-    the same, and a manylinux tag needs that glibc and a recent pip. If uv chose an old release, ask for a newer one by number, or
+    If the Pythons differ, use [[Python {wheel_python}||the Python in the wheel's name]], or a wheel for this Python (`tfwheels pick`
+    finds one). If they match, upgrade pip, and compare the name's last tag with `pip debug --verbose`: the operating system and the
+    processor must be the same, and a manylinux tag needs that glibc. If uv chose an old release, ask for a newer one by number, or
     pin a Python that it supports (`uv python pin`).
   on_macos: >-
     Upgrade pip, and run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that
