@@ -33,7 +33,8 @@ def load_op_library(name):
         time.sleep(600)
     while name == "chatter":
         os.write(2, b"\\xff" * 100000)
-        sum(range(10**6))
+    while name == "compute":
+        pass
     if name == "orphan":
         subprocess.Popen(["sleep", "600"])
         os.abort()
@@ -86,8 +87,9 @@ def test_a_hang_is_ended_with_all_that_it_started(tmp_path):
     assert not any(map(is_running, (tmp_path / "pids").read_text().split()))
 
 
-def test_a_check_that_is_still_at_work_when_a_short_time_is_up_has_not_failed(tmp_path):
-    check = run_checks(tmp_path, "chatter", timeout=2)["chatter"]
+@pytest.mark.parametrize("work", ["chatter", "compute"])
+def test_a_check_that_is_still_at_work_when_a_short_time_is_up_has_not_failed(tmp_path, work):
+    check = run_checks(tmp_path, work, timeout=2)[work]
     assert (check.status, "still at work" in check.detail) == ("skipped", True)
 
 

@@ -72,6 +72,8 @@ class WorkerProcess:
         code = self._process.poll()
         if code is None:
             activity = machine.activity(self._process.pid)
+            # We have stopped reading, so a worker that is still printing sleeps on a full pipe.
+            activity["was_working"] = activity["was_working"] or self._has_unread_output()
             self._process.send_signal(signal.SIGABRT)
             deadline = time.monotonic() + GRACE_SECONDS
             log.extend(line[:SHOWN_CHARACTERS] for line in iter(lambda: self.line(deadline), None) if line)
@@ -80,6 +82,12 @@ class WorkerProcess:
             return {"cause": "crash", "detail": "The process exited with code {}.".format(code)}
         name = next((known.name for known in signal.Signals if known == -code), "signal {}".format(-code))
         return {"cause": "crash", "detail": "The process was killed by {}.".format(name), "signal": name}
+
+    def _has_unread_output(self) -> bool:
+        assert self._process.stdout is not None
+        waiting = select.poll()
+        waiting.register(self._process.stdout, select.POLLIN)
+        return any(event & select.POLLIN for _, event in waiting.poll(0))
 
     def stop(self) -> None:
         try:  # noqa: SIM105
