@@ -116,7 +116,7 @@ def test_a_name_is_taken_only_once_and_a_stop_is_gentle(each_engine):
         with pytest.raises(InUseError):
             each_engine.create_container(spec)
         first.start()
-        assert each_engine.container_names(kind="a", cell="b") == ["tfwheels-only"]
+        assert each_engine.container_names(kind="a", cell="b") == [f"{each_engine.prefix}-only"]
         assert each_engine.container_names(kind="a", cell="c") == []
         state = first.follow(lines.append, Reporter(), lambda: lines and first.stop())
         assert (state.exit_code, lines, state.labels["cell"]) == (5, ["ready", "saved"], "b")
@@ -237,7 +237,7 @@ def test_containers_end_with_a_killed_run_and_another_machine_learns_it(apptaine
             held.stop()
             held.remove()
             assert held.state().running
-            assert f"kill {holder.pid}" in apptainer.how_to_end("tfwheels-held")
+            assert f"kill {holder.pid}" in apptainer.how_to_end(f"{apptainer.prefix}-held")
         finally:
             holder.kill()
     eventually(lambda: not processes_with(mark))
