@@ -108,6 +108,8 @@ def values_for_texts(seen: Observed, own: Mapping[str, str]) -> dict[str, str]:
     values.update(system=operating_system(seen), arm="yes" * ("arm" in seen))
     if tag := values.get("python_tag"):
         values["wheel_python"] = f"{tag[0]}.{tag[1:]}"
+    # A limit such as 4.99.0 is no release. Bazelisk takes 4.x for the newest of that major.
+    values["newest_bazel"] = re.sub(r"\.99\.\d+$", ".x", values.get("most", ""))
     if built := values.get("built_cudnn"):
         values["cudnn"] = minor_of(built)
     return values

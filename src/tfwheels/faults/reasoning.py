@@ -265,11 +265,15 @@ def _kernel_faults(seen: Observed) -> Iterator[Verdict]:
     failed = seen.first("cudnn-failed")
     if ahead and failed:
         yield "gpu-too-new-for-wheel", failed, _about(ahead)
-    elif ahead and "gpu_listed" in seen and (stated := seen.first("cc")):
+    elif ahead and "gave_up" not in seen and _runs_cuda(seen) and (stated := seen.first("cc")):
         yield "ptx-jit-slow-start", stated, _about(ahead)
     dropped = first_cudnn_without(min(gpus)) if gpus else None
     if failed and dropped and _loaded_cudnn(seen) >= numbers(dropped.version):
         yield "cudnn-drops-gpu", failed, _about(sorted(gpus))
+
+
+def _runs_cuda(seen: Observed) -> bool:
+    return bool(seen.first("gpu_listed", "library_opened"))
 
 
 def _loaded_cudnn(seen: Observed) -> tuple[int, ...]:
@@ -291,8 +295,20 @@ def _missing(seen: Observed) -> dict[str, Sighting]:
     """The libraries that did not load, and that no later try opened, by their Linux names."""
     sightings = [*seen.sightings("dso_missing"), *seen.sightings("library_missing")]
     opened = {one.fields["library"]: one.place.line for one in seen.sightings("library_opened")}
+    innocent = set(_not_to_blame(seen))
     missing: dict[str, Sighting] = {}
     for one in sorted(sightings, key=lambda one: one.place.line):
-        if opened.get(one.fields["library"], 0) < one.place.line:
-            missing.setdefault(sonames.from_dll(one.fields["library"]), one)
+        name = one.fields["library"]
+        if opened.get(name, 0) < one.place.line and (name, one.place.line) not in innocent:
+            missing.setdefault(sonames.from_dll(name), one)
     return missing
+
+
+def _not_to_blame(seen: Observed) -> Iterator[tuple[str, int]]:
+    """A library of the toolkit that lacks another is there. What only TensorRT lacks is not needed."""
+    for one in seen.sightings("library_lacks_another"):
+        library, needed = one.fields["library"], one.fields["needed"]
+        if library != needed and (sonames.is_toolkit(library) or sonames.is_cudnn(library)):
+            yield library, one.place.line
+        elif library.startswith("libnvinfer"):
+            yield needed, one.place.line

@@ -7,7 +7,8 @@ A sign is literal text, in any case and with any kind of quote, plus:
     ...          up to 400 characters of the same message; written twice, up to 800
     <a|b|>       one of these texts
     {name}       a version or a number; {name:lib} a library; {name:word} a name; {name:text} like ...;
-                 {name:list} a list of devices; {name:hex} a container's id; {name:nothing}
+                 {name:list} a list of devices; {name:hex} a container's id; {name:nothing};
+                 {name:module} a name that ends at the log's white space, unless a quote closes it
     ^ and $      at its ends: the start and the end of a line
 """
 
@@ -55,6 +56,7 @@ _FIELDS = {
     "": rb"\d{1,6}(?:\.\d{1,6}){0,3}",
     "lib": rb"lib(?:(?!lib)[\w+-]){1,40}\.so(?:\.\d{1,3}){0,3}|(?:cu[a-z_]{2,20}64_\d{1,3}|nvcuda)\.dll",
     "word": rb"[\w.+-]{1,120}",
+    "module": rb"[\w.]{1,120}",
     "text": _GAP,
     "list": rb"-?\d{1,3}(?:,\d{1,3}){0,15}|gpu-[0-9a-f-]{1,36}|all|none",
     "nothing": rb"",
@@ -74,6 +76,7 @@ class Sign:
         self.name, self.wording, self.weak, self.is_fact = name, wording, weak, is_fact
         self.at_start, self.at_end = wording.startswith("^"), wording.endswith("$")
         self._parts = _SYNTAX.split(wording.removeprefix("^").removesuffix("$"))
+        self.module_fields: list[str] = re.findall(r"\{(\w+):module\}", wording)
 
     @property
     def anchors(self) -> list[bytes]:
@@ -152,6 +155,14 @@ class SearchText:
     def place(self, offset: int) -> LogLine:
         index = self.line_index(offset)
         return LogLine(self._first_line + index, self._lines[index], offset - self.line_starts[index])
+
+    def unquoted_word(self, start: int, end: int) -> bytes:
+        """Squeezing joins a name to the words after it. Only a closing quote shows that it was wrapped."""
+        if self.squeezed[end : end + 1] != b"'":
+            place = self.place(start)
+            ends = accumulate(len(_squeezed(word)) for word in place.text.split())
+            end = min(end, next((start + at - place.column for at in ends if at > place.column), end))
+        return self.squeezed[start:end]
 
     @cached_property
     def _lines(self) -> list[bytes]:
@@ -245,6 +256,7 @@ def _matches(searched: SearchText, sign: Sign) -> Iterator[Hit]:
         if sign.at_end and not searched.ends_line(match.end()):
             continue
         fields = {name: searched.squeezed[slice(*match.span(name))] for name in match.re.groupindex}
+        fields.update((name, searched.unquoted_word(*match.span(name))) for name in sign.module_fields)
         yield Hit(match.start(), sign.name, fields, sign.weak, searched)
         if sign.is_fact and not fields:
             return  # a fact carries over, so more matches say nothing new, and "/home/" can be on every line

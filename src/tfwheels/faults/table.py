@@ -26,7 +26,7 @@ GPU_SETUP_STAGES = ("driver", "libraries")
 
 _FILES = (
     *("bazel", "downloads", "compilers", "ops", "clusters", "install", "imports"),
-    *("packages", "models", "driver", "libraries", "op_libraries", "running", "broad"),
+    *("packages", "models", "driver", "libraries", "op_libraries", "running", "programs", "broad"),
 )
 _OPTIONAL = re.compile(r"\[\[(.*?)(?:\|\|(.*?))?\]\]", re.DOTALL)
 _FIELD = re.compile(r"\{(\w+)\}")

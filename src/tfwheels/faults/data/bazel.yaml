@@ -3,11 +3,13 @@
 disk-full:
   stage: compile
   anywhere: true
-  summary: The file system that holds the files of the build or the install, or the temporary files, is full.
+  summary: >-
+    A file system is full: the one that holds the build, the install, the temporary files or the program's own output.
   fix: >-
     Free some space, then run again. pip unpacks into the temporary folder: set TMPDIR (on Windows, TMP) to a folder on a larger
     disk. A GPU build takes 50 to 100 GB: Bazel's --output_user_root moves its files, and finished actions are kept. On Linux,
-    `tfwheels clean` and `docker system df` help.
+    `tfwheels clean` and `docker system df` help. Keras keeps its downloads in .keras in the home folder (KERAS_HOME moves it). In
+    a container, mount a larger folder there, and raise --shm-size.
   leads_to: [download-failed, out-of-memory, bazel-server-died, checksum-mismatch]
   signs:
     - No space left on device
@@ -86,7 +88,7 @@ wrong-bazel-version:
     earlier)]][[, and {installed} is installed]].
   fix: >-
     Install Bazelisk as `bazel`, which fetches the version in the tree's .bazelversion[[; for a tree without that
-    file, set USE_BAZEL_VERSION={least}]][[; for a tree without that file, set USE_BAZEL_VERSION={most}]].
+    file, set USE_BAZEL_VERSION={least}]][[; for a tree without that file, set USE_BAZEL_VERSION={newest_bazel}]].
   signs:
     - "You have bazel {installed} ... Please <upgrade|downgrade> your bazel"
     - upgrade your bazel installation to version {least}
@@ -145,6 +147,15 @@ bazel-option-unknown:
     - "<ERROR:|::> Unrecognized option: --"
     - "<Unknown startup option: '--|Unknown Bazel startup option|--local_resources is deprecated. Please use>"
     - While parsing option --local_<resources|ram_resources|cpu_resources>
+
+bazel-tool-lacks-uuid:
+  stage: configure
+  summary: macOS 26 refuses programs without a UUID, and Bazel's rules for Apple link their compiler wrapper without one.
+  fix: >-
+    Move to a tree with a newer apple_support, or to a newer Bazel, or take -no_uuid out of those rules. Then run `bazel clean
+    --expunge`.
+  signs:
+    - missing LC_UUID load command
 
 xcode-missing:
   stage: configure
@@ -278,6 +289,7 @@ windows-build-not-set-up:
   signs:
     - <BAZEL_SH environment variable is not|bash not found. Please install MSYS2|createSymbolicLinkW failed|Couldn't find undname.exe>
     - CreateProcessW( ... <command is longer than|The filename or extension is too long>
+    - <[WinError 1314]|symbolic link privilege not held|A required privilege is not held by the client>
 
 configure-not-run:
   stage: configure
@@ -317,6 +329,21 @@ cuda-config-missing:
   when:
     - clang_finds_no_cuda hermetic_cuda
 
+cuda-split-over-usr:
+  kind_of: configure-cannot-find-cuda
+  stage: configure
+  for_linux: true
+  summary: >-
+    The build needs CUDA in one folder of its own, and finds it spread over /usr, as Debian's and Ubuntu's nvidia-cuda-toolkit is,
+    or finds parts of two toolkits.
+  fix: >-
+    Install NVIDIA's own toolkit in /usr/local/cuda, put its bin folder first on PATH, set TF_CUDA_PATHS to it, and configure
+    again. Or link bin, include, lib64 and nvvm into one folder.
+  replaces: [configure-cannot-find-cuda]
+  signs:
+    - Inconsistent CUDA toolkit path
+    - "cp: cannot open '/usr/bin/./"
+
 configure-cannot-find-cuda:
   stage: configure
   summary: >-
@@ -326,8 +353,9 @@ configure-cannot-find-cuda:
     Install the development packages of CUDA and cuDNN (the headers, not just the libraries). Then set
     TF_CUDA_PATHS=/usr/local/cuda,/usr and TF_CUDA_VERSION and TF_CUDNN_VERSION to what is installed, before configure. For a
     custom op, pass CUDA's include folder with -I. Trees before 1.14 take CUDA_TOOLKIT_PATH and CUDNN_INSTALL_PATH instead, and
-    need links where the files lie elsewhere. TensorRT can be left out (TF_NEED_TENSORRT=0). If they are installed, run `bazel
-    clean --expunge`, and configure again with CUDA turned on.
+    need links where the files lie elsewhere. TensorRT can be left out (--repo_env=TF_NEED_TENSORRT=0, after any
+    --config=cuda_clang, which turns it on). From 2.18 on, pass --config=cuda before --config=cuda_wheel. If they are installed,
+    run `bazel clean --expunge`, and configure again with CUDA turned on.
   on_windows: >-
     Set TF_CUDA_PATHS to the folders of CUDA and cuDNN, with forward slashes, and TF_CUDA_VERSION and TF_CUDNN_VERSION
     to what is installed. Releases after 2.10 cannot be built with CUDA on native Windows: build under WSL2.
@@ -337,7 +365,6 @@ configure-cannot-find-cuda:
     - "Could not find any <cuda.h|cudnn|cublas|libcu|nvcc|NvInfer|nccl|libnccl|cusolver|cupti> ... in any subdirectory"
     - Invalid CUDA setting were provided
     - Invalid path to <CUDA|cuDNN>
-    - Inconsistent CUDA toolkit path
     - Failed to run find_cuda_config.py
     - "No library found under: ... libcu"
     - "error: cannot find <CUDA installation|libdevice for sm_>"

@@ -39,7 +39,8 @@ source-does-not-compile:
   fix: >-
     Check out a release tag, use the compiler, CUDA and cuDNN that TensorFlow's guide lists for it, drop extra --copt flags, and
     run `bazel clean --expunge`. On Linux, `tfwheels build` sets those tools up in a container. If the tools are right, the tree
-    has a bug: take a later patch or commit, or turn off in `configure` the optional part that fails.
+    has a bug: take a later patch or commit, or turn off in `configure` the optional part that fails. For XNNPACK's kernels, that
+    is --define=xnn_enable_NAME=false, with the instruction set in the file's name.
   on_windows: >-
     Check out a release tag, use the Visual Studio, CUDA and cuDNN that TensorFlow's guide lists for it, set BAZEL_VC to that
     Visual Studio's VC folder, drop extra --copt flags, and run `bazel clean --expunge`. Keep the paths short and without spaces.
@@ -47,9 +48,9 @@ source-does-not-compile:
     fails.
   when:
     - compiler_error bazel|building_tensorflow !built
-    - action_failed !built
+    - action_failed !link_action_failed !built
     - tensorflow_source_error !built
-    - compiler_refuses bazel !built
+    - compiler_refuses bazel !link_action_failed !linker_error !built
 
 source-does-not-link:
   stage: compile
@@ -60,7 +61,8 @@ source-does-not-link:
   fix: >-
     Leave any conda environment, use one compiler and linker of the versions that the release was tested with, drop extra ABI and
     linker flags, and run `bazel clean --expunge`. A target of your own must list in its deps the libraries that define the
-    missing symbols. With a glibc before 2.17, add -lrt.
+    missing symbols. If they are the system's, pass --linkopt and --host_linkopt with -lm or -lstdc++ (with a glibc before 2.17,
+    -lrt).
   on_windows: >-
     Use the Visual Studio and the Bazel that the release was tested with, and its last patch, and run `bazel clean --expunge`.
     Some targets, and --config=mkl, do not link on Windows in some releases: leave them out, or build under WSL2.
@@ -69,6 +71,7 @@ source-does-not-link:
     linker flags, and run `bazel clean --expunge`.
   when:
     - linker_error bazel !built
+    - link_action_failed bazel !built
 
 packaging-failed:
   stage: package
@@ -167,7 +170,8 @@ code-does-not-link:
     another C++ ABI.
   fix: >-
     Name each library after the objects, with -L for its folder. `nm -D` tells which library has a function. Build all parts with
-    one compiler and one C++ ABI.
+    one compiler and one C++ ABI. Names that start with TF_ are in -ltensorflow; if the linker warns of its .dynsym, pass
+    -fuse-ld=gold, or take another release.
   when:
     - linker_error !built !pip_failed !package_did_not_build
 
@@ -267,7 +271,7 @@ environment-does-not-import:
     See which package the traceback ends in: if it is a file of yours, rename it, and otherwise install the version that `pip
     check` asks for. A new environment with only TensorFlow in it, on a Python that the release supports, rules the rest out. If
     it crashes without a traceback, import NumPy and the other compiled packages first, or last. Do not start Python inside
-    TensorFlow's source tree.
+    TensorFlow's source tree. If the traceback mixes your home folder's packages with others, set PYTHONNOUSERSITE to 1.
   when:
     - import_failed|import_crashed !gpu_listed !trained
 
@@ -333,7 +337,8 @@ gpu-kernel-failed:
   fix: >-
     Use the CUDA that the release was built with or a later one of the same major, the newest cuDNN of that major (8.9.2 mended
     such a crash in masked LSTM and GRU layers) and a current driver. CUDA_LAUNCH_BLOCKING=1 shows which op fails. If it strikes
-    at random, check the GPU's clocks, power and cooling. Close other programs that use it, and try a smaller batch.
+    at random, check the GPU's clocks, power and cooling. Close other programs that use it, and try a smaller batch. On Windows,
+    raise TdrDelay, since a kernel that runs for two seconds is stopped.
   when:
     - kernel_failed
 
@@ -481,7 +486,8 @@ input-file-not-found:
   summary: TensorFlow does not find a file that the program names.
   fix: >-
     Check the path in the message, from the folder in which the program runs; on Windows, write it with forward slashes. If the
-    message has no path, a flag or a setting that should hold one is empty.
+    message has no path, a flag or a setting that should hold one is empty. On a Windows in another language, a UnicodeDecodeError
+    hides this error.
   when:
     - file_not_found
 

@@ -92,6 +92,7 @@ facts:
     - "File '<C|D|E|F|G|H>:"
     - <Anaconda3|Miniconda3>\<envs|lib>
     - "<): error C|): fatal error C|error LNK|error MSB|msvc_wrapper_for_nvcc>"
+    - "<platform/windows/|Call to CreateProcess failed|return code: 4294967295>"
   macos_loader:  # old GPU builds for macOS also print /usr/local/cuda and LD_LIBRARY_PATH
     - "<on darwin|Library not loaded:|Reason: image not found|/Applications/Xcode>"
     - "CUDA library libcu ... .dylib"
@@ -147,6 +148,8 @@ facts:
     - "Python3<6|7|8|9|10|11|12|13|14>-32"
     - "<Downloading|Using cached> ... -win32.whl"
     - "('32bit', '"
+  python_3_9:
+    - <Python39|python3.9|Python 3.9.0|Python 3.9.1>
   emulated_on_arm:
     - does not match the detected host platform (linux/arm64
   stubs_folder:
@@ -181,6 +184,8 @@ symptoms:
   dso_missing:
     - "Could not <load dynamic|dlopen> library '{library:lib}"
     - "Couldn't open CUDA library {library:lib}"
+  library_lacks_another:
+    - "Could not <load dynamic|dlopen> library '{library:lib}'; dlerror: {needed:lib}: cannot open"
   library_missing:
     - "{library:lib}: cannot open shared object file"
     - "Unable to load any of {{library:lib}"
@@ -223,6 +228,7 @@ symptoms:
     - Unable to determine the device handle for GPU
     - "cuInit: ... <UNKNOWN ERROR (999)|UNKNOWN ERROR (101)|CUDA_ERROR_MPS_>"
     - NVIDIA Driver is present, but CUDA failed to initialize
+    - "Failed to initialize NVML: N/A"
   nvml_unknown_error:
     - "Failed to initialize NVML: Unknown Error"
   driver_did_not_start:
@@ -300,6 +306,12 @@ symptoms:
     - "tensorflow<-|_>gpu-2.12.0.tar.gz"
   install_failed:
     - "<metadata-generation-failed|subprocess-exited-with-error|Command errored out with exit status|Failed building wheel>"
+  connection_retried:
+    - Retrying (Retry(total={left}, ... after connection broken by
+  package_without_wheels:
+    - <pyyaml|numpy|h5py|grpcio|scipy>-{version}.<tar.gz|zip>
+  certificate_refused:
+    - PKIX path <building|validation> failed
   conda_has_cuda:
     - ::__cuda==
   conda_wants_cuda:
@@ -361,6 +373,7 @@ symptoms:
     - File '<|./>tensorflow/<|python/>__init__.py', line
     - /tensorflow/tensorflow/<|python/>__init__.py', line
     - <has no attribute|cannot import name> ... /tensorflow.py<)|' >
+    - <has no attribute|cannot import name> ... tensorflow.py)
   contrib_missing:
     - <has no attribute 'contrib'|No module named 'tensorflow.contrib>
   bundled_symbol_missing:
@@ -391,11 +404,18 @@ symptoms:
   driver_in_backtrace:
     - in cuInit () from
     - from /usr/lib/wsl/drivers/ ... /libcuda.so
+  shape_function_in_backtrace:
+    - _Function_handler ... shape_inference::InferenceContext
   kernel_died:
     - <appears to have died|kernel died|kernel crashed>
     - <session crashed|session has crashed|Runtime died>
   memory_error:
     - ^MemoryError$
+  list_unhashable:
+    - "TypeError: unhashable type: 'list'"
+  console_missing:
+    - "'NoneType' object has no attribute '<flush|write>'"
+    - "OSError: could not get source code"
   bytecode_refused:
     - "<bad marshal data|SystemError: unknown opcode>"
   allocation_refused:
@@ -410,7 +430,7 @@ symptoms:
     - The procedure entry point ... could not be located
     - dlopen( ... no suitable image found
   no_module:
-    - "Error: No module named <'|>{module:word}"
+    - "Error: No module named <'|>{module:module}"
   tool_not_found:
     - "<patch|xxd|unzip|rsync|swig|realpath|perl|git|zip|cmake|objcopy|find|which>: <command not found|not found>"
     - Cannot run program '<patch|git|unzip|bash>'
@@ -426,6 +446,7 @@ symptoms:
     - "task {task}: Out Of Memory"
     - "<TERM_MEMLIMIT|DUE TO MEMORY LIMIT|PBS: job killed: mem>"
     - ": line {row}: {process} Killed"
+    - exited on signal 9 (Killed)
   killed_for_memory:
     - "<OOMKilled|oom-kill event|oom_kill event|TERM_MEMLIMIT|DUE TO MEMORY LIMIT|PBS: job killed: mem>"
     - "task {task}: Out Of Memory"
@@ -502,6 +523,7 @@ progress:
     - <libtriton.so|import triton|-packages/triton/>
   frozen_program:
     - <Failed to execute script|pyimod02_importers|pyimod03_importers>
+    - PyInstaller</|>loader
   compiling_an_op:
     - "-packages/tensorflow<|_core>/include"
     - "-ltensorflow_framework"
@@ -555,6 +577,9 @@ progress:
     - symbol(s) not found for architecture
     - "<ld|ld.gold|ld.bfd>: <error: |>cannot find -l"
     - "ld: malformed trie"
+    - DSO missing from command line
+  link_action_failed:
+    - "<Linking of rule '|: Linking> ... failed"
   generator_failed:
     - "Executing genrule ... <failed (Exit|failed: (Exit|failed: bash>"
   packaging_failed:
@@ -588,6 +613,7 @@ progress:
     - <Failed building wheel for|metadata-generation-failed|Getting requirements to build wheel did not run successfully|python setup.py egg_info' failed with error code>
     - "CalledProcessError: Command '['cmake', '--build'"
     - "error: command ' ... <gcc|g++|clang|cl.exe>' failed with exit"
+    - Getting requirements to build wheel ... error
   dependency_not_offered:
     - <No matching distribution found for|satisfies the requirement> ... (from tensorflow
     - satisfies the requirement <keras|numpy|h5py|protobuf|grpcio|ml-dtypes|ml_dtypes|absl-py>
@@ -644,11 +670,13 @@ progress:
   file_not_found:
     - "NotFoundError: ... <; No such file or directory|The system cannot find the file specified|The system cannot find the path specified>"
     - NewRandomAccessFile failed to Create/Open
+    - "<file_io.py|pywrap_file_io> ... ... UnicodeDecodeError: 'utf-8' codec can't decode byte"
   resource_exhausted:
     - <ResourceExhaustedError|RESOURCE_EXHAUSTED:|Resource exhausted:>
   input_refused:
     - "<InvalidArgumentError|INVALID_ARGUMENT|ValueError>: ... <Incompatible shapes|is not in [0,|Dimensions must be equal|Input to reshape is a tensor|Matrix size-incompatible|is incompatible with the layer|is incompatible with layer|logits and labels must|Negative dimension size|Cannot feed value of shape|outside the valid range of>"
     - "ValueError: <Shapes (|Error when checking input|Error when checking target>"
+    - "ValueError: Layer ... expects {count} input(s), but it received"
   check_failed:
     - "<.cc|.h>:{row}] Check failed:"
     - RET_CHECK failure (

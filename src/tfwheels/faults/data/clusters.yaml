@@ -117,6 +117,7 @@ shared-memory-too-small:
   replaces: [disk-full, nccl-failed]
   signs:
     - <insufficient shared memory (shm)|Error while creating shared memory segment|failed to extend /dev/shm>
+    - shm.<h|cc>:{row} NCCL WARN Call to posix_fallocate failed
 
 workers-cannot-connect:
   stage: gpu

@@ -50,10 +50,13 @@ cxx-headers-missing:
   fix: >-
     Install them for the GCC that `clang -v` says it selected: libstdc++-12-dev on Ubuntu 22.04, libstdc++-14-dev on 24.04. Then
     run `bazel clean --expunge`, and build again.
-  on_macos: Install Xcode's command line tools again (`xcode-select --install`), then run `bazel clean --expunge`.
+  on_macos: >-
+    Install Xcode's command line tools again (`xcode-select --install`), then run `bazel clean --expunge`. Use Apple's Clang and
+    not conda's, or set SDKROOT.
   signs:
     - "fatal error: '<atomic|array|algorithm|cstddef|cstdint|cstdlib|cstring|cstdio|cassert|cmath|string|vector|memory|limits|utility|type_traits|iostream|functional|new|map|cerrno|climits|cctype|iosfwd|ostream|chrono|tuple|string_view|initializer_list>' file not found"
     - "<cannot find|unable to find library> -lstdc++"
+    - "c++/v1/ ... fatal error: '<string|stdio|stdlib|wchar|math>.h' file not found"
 
 flags-for-another-compiler:
   stage: compile
@@ -66,6 +69,7 @@ flags-for-another-compiler:
     run `bazel clean --expunge`. `tfwheels build` sets this up for you.
   on_macos: Use Xcode's Clang. Unset CC and CXX, take any GCC off PATH, and run `bazel clean --expunge`.
   on_windows: Use the one compiler that TensorFlow's guide names for this release, without flags from other systems' guides.
+  replaces: [configure-cannot-find-cuda]
   signs:
     - "error: unrecognized command<-| >line option '<--cuda-|--no-cuda-|-Xcuda-|-nvcc_options|-fcuda-|-Qunused|-fcolor-diagnostics|-Wthread-safety|-Wself-assign|-Xclang|-stdlib=|--offload-|-mllvm|--target=|-Wno-c++11-narrowing>"
     - "error: <unknown argument|unsupported option><:|> '<-fno-canonical-system-headers|-nvcc_options|-Xcompiler|--expt-|-fno-tree-|-pass-exit-codes>"
@@ -73,6 +77,7 @@ flags-for-another-compiler:
     - "nvcc fatal : Unknown option '<-Xcuda-|--cuda-|-Qunused|-fcuda>"
     - "error D8021 : invalid numeric argument '/W"
     - "error: unrecognized command<-| >line option '<-Wno-gnu-offsetof|-Wunused-private|-fno-experimental|-fbracket-depth|-Wshorten-64|-fobjc-|-Wgnu|-fmodules|-ferror-limit|-no-canonical-system|-Xcompiler|-gencode|--expt-|--compiler-options>"
+    - Illegal ambiguous match ... ... using_<nvcc|clang>
 
 processor-flag-unknown:
   stage: compile
@@ -110,6 +115,7 @@ compiler-too-old:
     - "invalid feature modifier <'i8mm'|'bf16'|in '-march=armv8.2>"
     - "error: <unknown type name|'|> '<__m512bh|__m512h|__m128h|_Float16|__bf16>"
     - "error: '_mm<512|256>_{name:word}' was not declared"
+    - "error: <use of undeclared identifier|implicit declaration of function> '__builtin_ia32_"
 
 assembler-rejects-instruction:
   stage: compile
@@ -142,6 +148,14 @@ linker-option-unknown:
   signs:
     - "<ld|ld.gold|ld.bfd>: <unrecognized option '|unknown option:|unknown options:>"
     - "ld.gold: <error: |>--{option:word}: unknown option"
+
+xcode-linker-has-a-bug:
+  kind_of: linker-crashed
+  stage: compile
+  summary: Apple's linker cannot read a library that the build has made. That is a bug in Xcode 14.0 to 14.2.
+  fix: Use Xcode 14.3 or later, or 13, and run `bazel clean --expunge`.
+  signs:
+    - "ld: malformed trie"
 
 gnu-linker-crashed:
   kind_of: linker-crashed
@@ -187,6 +201,7 @@ cuda-too-new-for-clang:
   signs:
     - "__clang_cuda_ ... error: ... <texture_fetch_functions.h' file not found|no template named 'texture'>"
     - "error: CUDA version ... is <only partially supported|newer than the latest>"
+    - "error: use of undeclared identifier 'noinline'; did you mean"
 
 host-compiler-too-new-for-cuda:
   stage: compile
@@ -206,7 +221,7 @@ host-compiler-too-new-for-cuda:
     - unsupported GNU version
     - unsupported clang version
     - clang version must be less than {clang}
-    - "std_function.h ... parameter packs not expanded with"
+    - <std_function.h|/tuple:> ... parameter packs not expanded with
     - "intrin.h( ... error: identifier '__builtin_ia32_ ... is undefined"
     - "bits/<floatn|mathcalls> ... identifier '_Float<32|64|128>' is undefined"
     - unsupported Microsoft Visual Studio version
@@ -236,6 +251,16 @@ glibc-too-new-for-cuda:
     functions in CUDA's crt/math_functions.h.
   signs:
     - exception specification is incompatible with that of previous function '<cospi|sinpi|rsqrt>
+
+cub-too-new-for-source:
+  kind_of: cuda-too-new-for-source
+  stage: compile
+  summary: The tree's gpu_prim.h extends a part of CUB that CUDA 12.8 and later have changed.
+  fix: >-
+    Build with the CUDA that the release was tested with, or build 2.20 or later, or take its gpu_prim.h. On Linux, `tfwheels
+    plan` tells which pairs work.
+  signs:
+    - gpu_prim.h ... <error:|error :> ... Thread<Load|Store>VolatileP
 
 cuda-too-new-for-source:
   stage: compile
@@ -279,6 +304,9 @@ library-too-large-to-link:
     was compiled without -fPIC.
   fix: >-
     Build for fewer compute capabilities and without debugging information (-c opt), and link with lld (--linkopt=-fuse-ld=lld).
+  on_windows: >-
+    Build for fewer compute capabilities and without debugging information (-c opt). Build a DLL instead of a static library, or
+    split the library.
   signs:
     - "relocation truncated to fit: R_"
     - "relocation R_X86_64_<PC32|32|32S|REX_GOTPCRELX> out of range"
@@ -293,6 +321,17 @@ windows-zip-too-large:
   fix: Pass --define=no_tensorflow_py_deps=true to `bazel build`.
   signs:
     - <Cannot write zip file larger than|Uncompressed input jar has size|zipper.exe failed>
+
+zlib-does-not-suit-xcode:
+  kind_of: clang-too-new
+  stage: compile
+  summary: The zlib or libpng that this tree bundles takes the Clang of Xcode 16.3 and later for that of the classic Mac OS.
+  fix: Use Xcode 16.2 or older, or a later release, or move the tree to zlib 1.3.1 and a current libpng.
+  replaces: [clang-too-new]
+  signs:
+    - "zutil.h:{row}:{column}: note: expanded from macro 'fdopen'"
+    - "zlib/zutil.c ... ... _stdio.h:{row}:{column}: error: expected"
+    - "'fp.h' file not found"
 
 clang-too-new:
   stage: compile
@@ -309,7 +348,6 @@ clang-too-new:
     - "error: a template argument list is expected after a name prefixed by the template keyword"
     - "error: argument unused during compilation: '--cuda-path"
     - "version script assignment of ... failed: symbol not defined"
-    - "zutil.h:{row}:{column}: note: expanded from macro 'fdopen'"
     - defining a type within 'offsetof' is a Clang extension
 
 glibc-too-new-for-source:
@@ -414,10 +452,11 @@ python-not-on-path:
   stage: compile
   anywhere: true
   summary: >-
-    The build does not find the Python that it calls. Usually its scripts call `python`, and PATH has no program of that name.
+    The build does not find the Python that it calls. Usually its scripts call `python` or `python3`, and the PATH that Bazel
+    gives them has no program of that name.
   fix: >-
-    Install python-is-python3, or link one, as in `sudo ln -s "$(which python3)" /usr/bin/python`. Check PYTHON_BIN_PATH too, and
-    configure again.
+    Install python-is-python3, or link one, as in `sudo ln -s "$(which python3)" /usr/bin/python`. Link python3 there too if it
+    lies elsewhere, or pass --action_env=PATH and --host_action_env=PATH. Check PYTHON_BIN_PATH too, and configure again.
   on_windows: >-
     Put Python's folder on PATH, set PYTHON_BIN_PATH to python.exe, and configure again.
   signs:
@@ -504,16 +543,30 @@ build-tool-missing:
   signs:
     - Can't find swig
 
+stylegan-finds-no-compiler:
+  kind_of: compiler-missing
+  stage: compile
+  anywhere: true
+  summary: StyleGAN's script for custom ops finds no C++ compiler in the folders that it knows.
+  fix: >-
+    On Windows, install the C++ tools of a Visual Studio that this CUDA supports (2017, for CUDA 10), and add their Hostx64\x64
+    folder to compiler_bindir_search_path in dnnlib/tflib/custom_ops.py.
+  signs:
+    - Could not find MSVC/GCC/CLANG installation
+
 compiler-missing:
   stage: compile
   anywhere: true
   summary: >-
     The build does not find, or cannot run, a compiler, an assembler or a linker. Usually it is not installed, or is not where the
     configuration says.
-  fix: Install g++ (or Clang and lld), check CC and the compiler paths in .tf_configure.bazelrc, and configure again.
+  fix: >-
+    Install g++ (or Clang and lld), check CC and the compiler paths in .tf_configure.bazelrc, and configure again. g++ must have
+    the version of gcc, and gcc must be named by its real path, not through a link. "Cannot find 'ld'" means the linker of
+    -fuse-ld (ld.lld or ld.gold): put it beside the compiler.
   on_windows: >-
-    Install Visual Studio's C++ build tools, and work in their x64 Native Tools prompt. For Bazel, set BAZEL_VC to their
-    VC folder, and configure again.
+    Install Visual Studio's C++ build tools, and work in their x64 Native Tools prompt. For Bazel, set BAZEL_VC to their VC
+    folder, and configure again. Check BAZEL_VC_FULL_VERSION too, and that this Bazel is not older than Visual Studio.
   signs:
     - Cannot find gcc or CC
     - "<error trying to exec|cannot execute> 'cc1plus'"
@@ -525,7 +578,6 @@ compiler-missing:
     - Bazel couldn't find a valid Visual C++
     - Visual C++ build tools not found
     - Cannot find compiler 'cl.exe' in PATH
-    - Could not find MSVC/GCC/CLANG installation
     - <error trying to exec|cannot execute> '<as|cc1|ld|cc1obj|cc1objplus>'
     - "<g++|gcc|clang++|x86_64-linux-gnu-gcc|aarch64-linux-gnu-gcc>: <command not found|not found>"
     - "<unable to execute 'gcc': No such|Failed to preprocess host compiler properties|No CMAKE_CXX_COMPILER could be found|Microsoft Visual C++ 14.0 is required|Microsoft Visual C++ 14.0 or greater is required>"
@@ -533,6 +585,15 @@ compiler-missing:
     - "@local_config_cc//': ... ... in configure_windows_toolchain"
     - Executable '<ld.lld|ld|lld>' doesn't exist
     - windows_cc_configure.bzl', line {row}, in <_get_latest_subversion|configure_windows_tool|find_msvc_tool|setup_vc_env_vars|_find_vcvarsall|find_vc_path>
+
+compiler-for-other-processor:
+  kind_of: compiler-crashed
+  stage: compile
+  summary: The compiler itself ran an instruction that this processor lacks. It, or its GMP library, was built for a newer one.
+  fix: Use another build of the compiler, such as the distribution's, or build on a newer machine.
+  replaces: [illegal-instruction, compiler-crashed]
+  signs:
+    - "internal compiler error: Illegal instruction"
 
 compiler-crashed:
   stage: compile

@@ -5,15 +5,27 @@ pip-download-damaged:
   stage: fetch
   anywhere: true
   summary: >-
-    A downloaded wheel does not have the checksum that the index or the lock file gives. It was cut short, or the lock
-    file lacks this platform's wheel.
+    A downloaded wheel does not have the checksum that the index or the lock file gives. It was cut short, or the lock file lacks
+    this platform's wheel, or the file on the index was replaced.
   fix: >-
     Install again without the cache (pip's --no-cache-dir). If a lock or requirements file pins the hashes, make it
     again for this platform.
   signs:
     - PACKAGES DO NOT MATCH THE HASHES
-    - "Wheel 'tensorflow' located at ... is invalid"
     - Hash for tensorflow ... not found in known hashes
+
+wheel-unreadable:
+  kind_of: checksum-mismatch
+  stage: fetch
+  anywhere: true
+  summary: >-
+    The file is not a whole wheel. Its download was cut short, or pip's cache is damaged, or it is a web page or a Git LFS pointer
+    that was saved under the wheel's name.
+  fix: >-
+    Install again without the cache (pip's --no-cache-dir). If you fetched the file yourself, check its size, and fetch the raw
+    file and not the page that shows it.
+  signs:
+    - Wheel 'tensorflow<|-gpu>' located at ... is invalid
     - "<.whl|pip/> ... ... BadZipFile: <File is not a zip file|Bad CRC-32|Bad magic number>"
     - "The wheel is invalid:"
 
@@ -21,10 +33,13 @@ conda-cache-damaged:
   kind_of: checksum-mismatch
   stage: fetch
   anywhere: true
-  summary: A package in conda's cache is damaged, or was unpacked only in part.
+  summary: >-
+    A package in conda's cache is damaged, or was unpacked only in part. On Windows, that is usually because its paths are too
+    long.
   fix: Run `conda clean --all`, check that the disk has room, and install again. On Windows, enable long paths too.
   signs:
     - <CondaVerificationError|InvalidArchiveError|ChecksumMismatchError>
+    - The package for ... appears to be corrupted
 
 archive-damaged:
   kind_of: download-failed
@@ -77,14 +92,45 @@ certificate-untrusted:
     - "fatal: unable to access ... certificate"
     - the trustAnchors parameter must be non-empty
     - <SSL3_GET_SERVER_CERTIFICATE:certificate verify failed|sun.security.validator.ValidatorException>
+  when:
+    - certificate_refused rules_failed|build_failed
 
 nvidia-apt-key-changed:
   stage: install
   anywhere: true
   summary: apt does not trust NVIDIA's repository, whose signing key changed in April 2022.
   fix: Install NVIDIA's cuda-keyring package and remove the old entries for that repository, or use a newer base image.
+  replaces: [apt-key-expired]
   signs:
     - NO_PUBKEY A4B469963BF863CC
+
+apt-key-expired:
+  stage: install
+  anywhere: true
+  for_linux: true
+  summary: >-
+    apt does not trust a repository, such as TensorFlow Serving's or Bazel's. Its signing key has expired, or is not installed.
+  fix: >-
+    Fetch the key again, as that project's install guide says. If the project has not renewed it yet, use its Docker image or its
+    plain download (for Bazel, Bazelisk).
+  signs:
+    - "signatures were invalid: <EXPKEYSIG|KEYEXPIRED>"
+    - EXPKEYSIG {key:word} <Tensorflow|Bazel>
+    - "public key is not available: NO_PUBKEY"
+
+proxy-setting-unusable:
+  kind_of: download-failed
+  stage: fetch
+  anywhere: true
+  summary: >-
+    pip cannot use the proxy that the system or a variable names. Its address starts with https:// or socks://, and the proxy or
+    pip does not speak that.
+  fix: >-
+    Write the proxy's address with http://, in HTTPS_PROXY too, and unset ALL_PROXY; or turn the proxy or VPN off for the install.
+    A SOCKS proxy needs the package pysocks.
+  replaces: [download-failed]
+  signs:
+    - <check_hostname requires server_hostname|Missing dependencies for SOCKS support|Your proxy appears to only use HTTP and not HTTPS>
 
 login-refused:
   network: denied
@@ -142,7 +188,8 @@ download-failed:
   fix: >-
     Run the same command again: what has arrived is kept. If it keeps failing, check the proxy (HTTPS_PROXY). A file that Bazel
     wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels build`). On a
-    slow line, give pip a longer --timeout or a nearer mirror.
+    slow line, give pip a longer --timeout or a nearer mirror. For a machine without a network, fetch the packages elsewhere (`pip
+    download`), and install them with --no-index --find-links.
   retry: same
   signs:
     - Error downloading <[|from http>
@@ -183,3 +230,18 @@ download-failed:
     - "<Error pulling image|error pulling image configuration|net/http: TLS handshake timeout|net/http: request canceled while waiting for connection>"
     - urlopen error [Errno <110|104|101|60|-2|-3|11001|11004>]
     - no such package '@ ... <Connection timed out|connect timed out|Connection reset|Unknown host|Premature EOF>
+
+index-does-not-answer:
+  kind_of: download-failed
+  stage: fetch
+  anywhere: true
+  vague: true
+  severity: warning
+  summary: >-
+    pip lost its connection to the index, and tried again. If that goes on, the machine has no network, or a proxy or a firewall
+    is in the way.
+  fix: >-
+    Check the network and the proxy (HTTPS_PROXY), or use a nearer mirror. Without a network, fetch the packages elsewhere (`pip
+    download`), and install them with --no-index --find-links.
+  when:
+    - connection_retried !installed !download-failed

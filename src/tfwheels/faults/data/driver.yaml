@@ -115,6 +115,21 @@ driver-library-empty:
   signs:
     - "<libcuda|libnvidia-ml>.so.1: file too short"
 
+jetson-libraries-not-mounted:
+  kind_of: container-without-gpu
+  stage: driver
+  for_linux: true
+  summary: >-
+    One of NVIDIA's libraries is an empty file or is missing. In a container on a Jetson, the host's copies are mounted only by
+    the NVIDIA runtime; elsewhere the installation is damaged.
+  fix: >-
+    Start the container with --runtime nvidia, and for `docker build` make that the default runtime. Outside a container, install
+    that library again; on a Jetson, libnvdla_compiler is in nvidia-l4t-dla-compiler.
+  replaces: [library-missing-at-import]
+  signs:
+    - "libcu<blas|dnn|dart|rand|fft|solver|sparse>.so.{soname}: file too short"
+    - "<libnvdla_compiler|libnvmedia|libnvrm_gpu|libnvmedia_tensor>.so: cannot open shared object file"
+
 container-toolkit-cannot-use-cgroups:
   stage: driver
   summary: >-
@@ -161,6 +176,15 @@ docker-too-old:
   fix: Upgrade Docker, and install nvidia-container-toolkit. With the old one, use nvidia-docker2 and --runtime=nvidia.
   signs:
     - "unknown flag: --gpus"
+
+wsl-does-not-start:
+  stage: install
+  summary: WSL2 does not start. Usually virtualization is off in the firmware or in Windows, or WSL's kernel is missing or old.
+  fix: >-
+    Turn virtualization on in the BIOS, enable the Windows feature "Virtual Machine Platform", restart, and run `wsl --update`.
+  signs:
+    - WslRegisterDistribution failed with error
+    - "Error code: Wsl/"
 
 container-image-not-found:
   stage: install
@@ -423,6 +447,7 @@ driver-no-permission:
   signs:
     - "Failed to initialize NVML: Insufficient Permissions"
     - "nvml error: insufficient permissions"
+    - NvRmMemInitNvmap failed with Permission denied
 
 system-blocks-gpu:
   kind_of: no-gpu-found
@@ -514,6 +539,24 @@ rocm-not-found:
   signs:
     - bitcode module not found at
 
+driver-too-old-for-ptx:
+  kind_of: driver-too-old
+  stage: driver
+  for_linux: true
+  summary: >-
+    The NVIDIA driver[[ ({driver})]] is older than the CUDA[[ {cuda}]] that made this PTX, so it cannot compile it. TensorFlow
+    leaves that to the driver where it finds no ptxas, or has no machine code for the GPU.
+  fix: >-
+    Upgrade the driver until `nvidia-smi` shows [[CUDA {cuda}||TensorFlow's CUDA]] or a later one. Or put the ptxas of
+    TensorFlow's own CUDA first on PATH, and use a wheel with code for this GPU (`tfwheels pick` finds one).
+  on_windows: >-
+    Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
+  replaces: [driver-too-old, driver-insufficient]
+  leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
+  signs:
+    - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+    - PTX was compiled with an unsupported toolchain
+
 driver-too-old:
   stage: driver
   for_linux: true
@@ -529,8 +572,6 @@ driver-too-old:
   leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
   replaces: [driver-insufficient]
   signs:
-    - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
-    - PTX was compiled with an unsupported toolchain
     - ".so: undefined symbol: cu<Device|Ctx|Module|Mem|Graph|Stream|Launch|Func>"
     - API call is not supported in the installed CUDA driver
   when:
@@ -583,8 +624,9 @@ no-gpu-found:
   fix: >-
     Check `nvidia-smi` and CUDA_VISIBLE_DEVICES; on a cluster or in Colab, ask for a GPU. After a suspend, run `sudo rmmod
     nvidia_uvm && sudo modprobe nvidia_uvm`, or reboot. If it works only as root, install nvidia-modprobe. If `nvidia-smi` fails
-    too, install the driver again. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm. Under WSL2, update
-    Windows and its NVIDIA driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this.
+    too, install the driver again. Restart a running container that has lost its GPU, as it does when systemd reloads; CDI avoids
+    that. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm. Under WSL2, update Windows and its NVIDIA
+    driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this.
   on_macos: >-
     Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
     with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.

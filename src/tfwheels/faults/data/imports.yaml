@@ -12,6 +12,18 @@ frozen-program-lacks-module:
   when:
     - no_module|op_file_missing frozen_program
 
+frozen-program-lacks-console:
+  stage: import
+  anywhere: true
+  summary: >-
+    The program has no console or no source files, as when PyInstaller packs it with --windowed. TensorFlow and Keras write to the
+    one and read the other.
+  fix: >-
+    Pack it with a console, or give sys.stdout and sys.stderr a file before TensorFlow is imported, and pass verbose=0 to Keras.
+    For the sources, upgrade pyinstaller-hooks-contrib.
+  when:
+    - console_missing frozen_program
+
 tensorflow-shadowed:
   stage: import
   summary: >-
@@ -71,7 +83,8 @@ windows-dll-load-failed:
     msvcp140.dll that Anaconda or a package such as PyQt loaded first (import TensorFlow before them), and from a processor
     without AVX. Check too that Python is 64-bit. tensorflow-gpu before 2.1 also needs its own CUDA and cuDNN on PATH. If it
     remains, use a Python that this release supports, in a new environment; with TensorFlow 1.12 or older, take protobuf 3.6.0
-    instead of 3.6.1.
+    instead of 3.6.1. If it is a build's own import that fails, drop --config=mkl, and put the DLLs of CUDA and cuDNN on Bazel's
+    PATH.
   vague: true
   when:
     - dll_load_failed importing windows !other_dll_failed
@@ -95,8 +108,10 @@ mac-wheel-for-other-processor:
 
 macos-too-old:
   stage: import
-  summary: This TensorFlow was built for a newer macOS than the one that it runs on.
-  fix: Update macOS, or install an older TensorFlow release.
+  summary: >-
+    TensorFlow, or a library beside it, needs a symbol that the system lacks. Usually it was built for a newer macOS than the one
+    that it runs on.
+  fix: Update macOS, or install an older release of that package.
   vague: true
   signs:
     - "Symbol not found: <_clock_gettime|____chkstk_darwin|_SecKeyCopyExternalRepresentation|___darwin_check_fd_set_overflow>"
@@ -220,13 +235,15 @@ node-binding-missing:
     Node.js does not find or cannot load the native part of tfjs-node. No binary was downloaded for this Node.js and platform, or
     on Windows tensorflow.dll is not beside it.
   fix: >-
-    Use a Node.js of that tfjs-node's time, and run `npm rebuild @tensorflow/tfjs-node --build-addon-from-source`. On Windows,
-    copy tensorflow.dll from the package's deps\lib into the folder of tfjs_binding.node. @tensorflow/tfjs needs no native part.
+    Use a 64-bit Node.js of that tfjs-node's time, and run `npm rebuild @tensorflow/tfjs-node --build-addon-from-source`. On
+    Windows, copy tensorflow.dll from the package's deps\lib into the folder of tfjs_binding.node. @tensorflow/tfjs needs no
+    native part.
   signs:
     - (tfjs_binding.node) can not be found
     - specified module could not be found. ... tfjs_binding.node
     - ERR_DLOPEN_FAILED ... tfjs-node
     - tfjs-node ... ... ERR_DLOPEN_FAILED
+    - "Unsupported system: <cpu|gpu>-"
 
 image-for-other-processor:
   stage: import
@@ -277,13 +294,15 @@ libraries-clash:
     collide.
   fix: >-
     Find the other package by importing them one at a time, then change the order of the imports or the version of one of the two.
-    Install only one TensorFlow, without tflite-runtime beside it, and do not link a C++ program or an op to a second copy.
+    Install only one TensorFlow, without tflite-runtime or tflite-support beside it, and do not link a C++ program or an op to a
+    second copy. In a build of your own, take protobuf out of TF_SYSTEM_LIBS.
   signs:
     - <File already exists in database|Add(encoded_file_descriptor, size)>
     - "CommandLine Error: Option ' ... registered more than once"
     - "generic_type: type ' ... is already registered"
     - <of the Protocol Buffer runtime library, but the installed version is|of the Protocol Buffer runtime library, which is not compatible>
     - Couldn't build proto file into descriptor pool ... <duplicate|already defined|already in the pool>
+    - "generic_type: cannot initialize type ... already defined"
 
 pyarrow-clashes-on-macos:
   kind_of: libraries-clash
@@ -422,11 +441,12 @@ tensorflow-lacks-part:
     place, or an earlier import in this session failed.
   fix: >-
     Check the import's spelling, capitals included. Start a new Python and print tensorflow.__file__ and tensorflow.__version__.
-    If the file is not in site-packages, rename your tensorflow.py or leave TensorFlow's source tree. Rename a file of yours that is called like one of Python's modules, such as
-    code.py, too. If the release is not the one that the code is for, install that one (tf.keras starts at 1.4, `import
-    tensorflow.keras` at 1.11, tf.compat.v1 at 1.13 and v2 at 1.14; TensorFlow 2 keeps the old names under tf.compat.v1).
-    Otherwise uninstall every tensorflow and tf-nightly package, delete the tensorflow folder that is left, and install one, best
-    in a new environment. On Windows, enable long paths first.
+    If the file is not in site-packages, rename your tensorflow.py or leave TensorFlow's source tree. Rename a file of yours that
+    is called like one of Python's modules, such as code.py, too. If the release is not the one that the code is for, install that
+    one (tf.keras starts at 1.4, `import tensorflow.keras` at 1.11, tf.compat.v1 at 1.13 and v2 at 1.14; TensorFlow 2 keeps the
+    old names under tf.compat.v1). Otherwise uninstall every tensorflow and tf-nightly package, delete the tensorflow folder that
+    is left, and install one, best in a new environment. With 2.0 or 2.1, install the tensorflow-estimator of the same version. On
+    Windows, enable long paths first.
   replaces: [code-for-tensorflow-1, tensorflow-api-differs]
   when:
     - code-for-tensorflow-1 tf<2.0 !contrib_missing
@@ -546,8 +566,24 @@ libstdcxx-too-old:
     In a conda environment, run `conda install -c conda-forge libstdcxx-ng` and see that $CONDA_PREFIX/lib comes before older
     copies in LD_LIBRARY_PATH. Elsewhere, upgrade libstdc++6, or use a wheel built with an older toolchain. For something that you
     built with a GCC of your own, put that GCC's lib64 folder on LD_LIBRARY_PATH, or link with -Wl,-rpath and that folder.
+  replaces: [library-lacks-cxx-symbol]
   signs:
     - GLIBCXX_{glibcxx}<'|> not <found|defined>
     - CXXABI_{cxxabi}<'|> not <found|defined>
     - "undefined symbol: _ZSt28__throw_bad_array_new_length"
     - "<_pywrap_tensorflow|_pywrap_tensorflow_internal|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z<NSt|NKSt|St|TVNSt|TTNSt>"
+
+library-lacks-cxx-symbol:
+  kind_of: libstdcxx-too-old
+  stage: import
+  anywhere: true
+  for_linux: true
+  summary: >-
+    A library needs a function of the C++ library that is not loaded. Usually the libstdc++ in use, such as conda's, is older than
+    its compiler; or it was linked with gcc instead of g++.
+  fix: >-
+    In a conda environment, run `conda install -c conda-forge libstdcxx-ng`, or build with conda's compiler. Elsewhere, put the
+    compiler's own lib64 folder on LD_LIBRARY_PATH. Link with g++.
+  replaces: [custom-op-symbol-undefined, custom-op-lacks-symbol]
+  signs:
+    - "undefined symbol: _Z<NSt|NKSt|St|TVNSt|TTNSt|TINSt>"

@@ -20,6 +20,8 @@ tensorflow-gpu-removed:
     - "Failed building wheel for <tensorflow-gpu|tensorflow_gpu|tf-nightly-gpu>"
     - "no valid version specifier) python_version>'3.7'"
     - Failed to <download and |>build 'tensorflow-gpu
+  warnings:
+    - Error parsing dependencies of tensorflow-gpu
 
 nvidia-index-missing:
   stage: install
@@ -85,12 +87,14 @@ nvidia-apt-package-missing:
     apt cannot install NVIDIA's package. Its repository for this distribution is not set up, lacks that version, or collides with
     the distribution's own packages.
   fix: >-
-    Add NVIDIA's repository for exactly this distribution, run `apt-get update`, and choose a version from `apt-cache policy`.
-    From TensorFlow 2.14 on you need only the driver: `tfwheels install` brings CUDA and cuDNN through pip.
+    Add NVIDIA's repository for exactly this distribution, run `apt-get update`, and choose a version from `apt-cache policy`. Pin
+    all libnvinfer and libcudnn packages to the same CUDA, since apt takes the newest of each. From TensorFlow 2.14 on you need
+    only the driver: `tfwheels install` brings CUDA and cuDNN through pip.
   signs:
     - "E: Unable to locate package <libcudnn|cuda|libnvinfer|nvidia-|libnccl|libcublas>"
     - "E: Version ' ... for '<libcudnn|cuda|libnvinfer|libnccl> ... was not found"
     - "have unmet dependencies: <cuda|libnvinfer|libcudnn|nvidia-|tensorrt>"
+    - "<libnvinfer|libcudnn|libnvonnx|libnvparsers> ... : Depends: ... is to be installed"
 
 shell-expands-brackets:
   stage: install
@@ -100,6 +104,7 @@ shell-expands-brackets:
     that extra.
   signs:
     - "no matches found: <tensorflow|tf-nightly>["
+    - "no matches found: <nvidia-tensorflow|horovod|tensorflow-gpu|tensorflow_io|tensorflow-io>["
 
 shell-redirects-requirement:
   kind_of: requirement-malformed
@@ -122,6 +127,25 @@ pip-not-found:
     - "<pip|pip3>: command not found"
     - "command not found: pip"
     - "python<|3|.exe>: No module named pip$"
+
+venv-module-missing:
+  kind_of: pip-not-found
+  stage: install
+  for_linux: true
+  summary: This Python of Debian or Ubuntu cannot make virtual environments, which need another package.
+  fix: Install python3-venv, for that Python's version, with apt. Then delete the half-made environment, and make it again.
+  signs:
+    - created successfully because ensurepip is not available
+
+pip-launcher-stale:
+  kind_of: pip-not-found
+  stage: install
+  summary: The `pip` program belongs to a Python or a pip that has since been moved, removed or upgraded.
+  fix: Run it as `python -m pip`. If the environment's folder was moved or renamed, make the environment again.
+  signs:
+    - "Fatal error in launcher: Unable to create process"
+    - "from pip import main ImportError: cannot import name"
+    - "/pip<|3>: ... bad interpreter: No such file"
 
 conda-terms-not-accepted:
   stage: install
@@ -171,6 +195,32 @@ module-asked-for-as-package:
   signs:
     - No matching distribution found for tensorflow.<keras|contrib|python|compat|examples>
 
+sklearn-name-refused:
+  kind_of: requirement-malformed
+  stage: install
+  summary: The package named sklearn is a placeholder that fails on purpose.
+  fix: >-
+    Ask for scikit-learn instead. If another package asks for sklearn, set SKLEARN_ALLOW_DEPRECATED_SKLEARN_PACKAGE_INSTALL to
+    True.
+  signs:
+    - The 'sklearn' PyPI package is deprecated
+
+requirements-file-missing:
+  kind_of: requirement-malformed
+  stage: install
+  summary: pip does not find the requirements file.
+  fix: Run it in the folder that holds the file, or give its whole path. In a Dockerfile, copy the file first.
+  signs:
+    - "Could not open requirements file:"
+
+hashes-incomplete:
+  kind_of: requirement-malformed
+  stage: install
+  summary: One requirement has a hash, so pip wants a version and a hash for every package, and one lacks them.
+  fix: Make the file again on this platform and Python, with its dependencies, or export it without hashes.
+  signs:
+    - <In --require-hashes mode, all requirements must|Hashes are required in --require-hashes mode>
+
 requirement-malformed:
   stage: install
   vague: true
@@ -195,6 +245,14 @@ windows-path-too-long:
     - "Could not install packages due to an <OSError|EnvironmentError>: [Errno 2] No such file or directory: '<C|D|E|F|G>: ... tensor"
     - pip.pypa.io/warnings/enable-long-paths
 
+package-metadata-refused:
+  stage: install
+  summary: pip 24.1 and later refuse a package whose requirements are written in an old form.
+  fix: Install "pip<24.1", or a newer version of the package that the message names.
+  replaces: [no-wheel-for-python, release-not-offered, dependency-conflict]
+  signs:
+    - Please use pip<24.1 if you need to use this version
+
 pip-too-old:
   stage: install
   summary: >-
@@ -207,6 +265,14 @@ pip-too-old:
     - "No such file or directory: '/tmp/pip- ... -build/setup.py'"
     - <TLSV1_ALERT_PROTOCOL_VERSION|tlsv1 alert protocol version>
     - "in is_prerelease ... TypeError: 'int' object is not iterable"
+
+user-install-refused:
+  kind_of: install-not-permitted
+  stage: install
+  summary: pip was told to install for the user, which does not work in this environment.
+  fix: Leave --user out, and take `user = true` out of pip's configuration (`pip config list` shows it).
+  signs:
+    - <Can not perform a '--user' install|Will not install to the user site because>
 
 install-not-permitted:
   stage: install
@@ -279,14 +345,15 @@ wheel-tag-mismatch:
     The wheel is not accepted here: it is for another Python or platform, or pip is too old to know its tags.[[ It is for CPython
     {wheel_python}.]][[ pip runs under {python}.]]
   fix: >-
-    If the Pythons differ, use [[Python {wheel_python}||the Python in the wheel's name]], or a wheel for this Python (`tfwheels pick`
-    finds one). If they match, upgrade pip, and compare the name's last tag with `pip debug --verbose`: the operating system and the
-    processor must be the same, and a manylinux tag needs that glibc. If uv chose an old release, ask for a newer one by number, or
-    pin a Python that it supports (`uv python pin`).
+    If the Pythons differ, use [[Python {wheel_python}||the Python in the wheel's name]], or a wheel for this Python (`tfwheels
+    pick` finds one). If they match, upgrade pip, and compare the name's last tag with `pip debug --verbose`: the operating system
+    and the processor must be the same, as must a Python 2's cp27m or cp27mu, and a manylinux tag needs that glibc. If uv chose an
+    old release, ask for a newer one by number, or pin a Python that it supports (`uv python pin`).
   on_macos: >-
     Upgrade pip, and run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that
     `pip debug --verbose` lists: [[Python {wheel_python}||the same Python]], the same processor (arm64 or x86_64), and no newer
-    macOS than Python reports; for an old Python on macOS 11, set SYSTEM_VERSION_COMPAT to 0.
+    macOS than Python reports; for an old Python on macOS 11, set SYSTEM_VERSION_COMPAT to 0. For Intel processors the wheels end
+    at 2.16, so on Apple silicon use an arm64 Python.
   on_windows: >-
     Upgrade pip, and run `pip install tensorflow`, which chooses the right wheel. A wheel's name must hold one of the tags that
     `pip debug --verbose` lists: [[Python {wheel_python}||the same Python]], in 64 bits, on the same operating system and
@@ -298,10 +365,24 @@ wheel-tag-mismatch:
     - "<wheel|dependency> is incompatible with the current platform"
     - "Python version mismatch: module was compiled for Python"
     - "_pywrap_ ... .so: undefined symbol: <_Py|Py>"
-    - has no wheels with a matching <Python|platform>
+    - <has|have> no wheels with a matching <Python|platform>
     - doesn't have a source distribution or wheel for the current platform
     - Package '<tensorflow|tensorflow-gpu|tensorflow-cpu|tf-nightly>' requires a different Python
     - only has wheels with the following Python
+
+preview-package-gone:
+  kind_of: wheel-tag-mismatch
+  stage: install
+  summary: >-
+    The index has no wheel of this preview package. PyPI has since removed the previews of TensorFlow 2.0, and it deletes old
+    nightlies.
+  fix: >-
+    Install `tensorflow`, or tf-nightly without a version. While a preview existed, it had wheels only for a 64-bit Python of its
+    time, with an up-to-date pip.
+  replaces: [no-wheel-for-python, release-not-offered, tensorflow-1-not-offered]
+  signs:
+    - <No matching distribution found for|satisfies the requirement> tf-nightly<-gpu|>-2.0-preview
+    - <No matching distribution found for|satisfies the requirement> tf<-|_>nightly<-gpu|-cpu|>=={asked}.dev
 
 vendor-build-not-offered:
   kind_of: wheel-tag-mismatch
@@ -368,12 +449,13 @@ release-not-offered:
   stage: install
   summary: >-
     The installer finds no TensorFlow[[ {asked}]] for this Python[[ ({python})]] and platform.[[ That release has wheels for
-    Python {asked_pythons}.]]
+    Python {asked_pythons}.]] Usually the version has no wheel for them; or the index does not have it, as when it is not uploaded
+    yet, was withdrawn or is missing from a mirror.
   fix: >-
     Use a 64-bit Python that the release has wheels for, or ask for a release that this Python has[[ ({suiting_tf})]]: pip lists
     them after "from versions". If the Python is right, upgrade pip, and check the processor: on ARM, wheels start at 2.10 for
-    Linux, and at 2.13 for Macs (before that, use tensorflow-macos). A version that no Python is offered was never published
-    there, or was withdrawn.
+    Linux, and at 2.13 for Macs (before that, use tensorflow-macos). If the release's page on PyPI has no file for any Python,
+    take another version; if it has one for yours, leave the mirror out.
   on_macos: >-
     Use a Python that the release has wheels for, or ask for one of the releases that pip lists after "from versions". For Apple
     silicon, `tensorflow` starts at 2.13 (before that it is tensorflow-macos). For Intel Macs it ends at 2.16.
@@ -382,12 +464,41 @@ release-not-offered:
 
 nightly-dependency-gone:
   stage: install
-  summary: This TensorFlow asks for a nightly build of one of its parts, which the index or the mirror does not have.
+  summary: >-
+    A package asks for a nightly build of a part of TensorFlow, which this index does not have. Mirrors often carry no nightlies,
+    and PyPI deletes old ones.
   fix: >-
-    Install the last patch of the release, which asks for released parts: 2.8.4 for 2.8.0, and 2.5.3 for 2.5.0. For tf-nightly,
-    take a newer one.
+    If you use a mirror, install that one package from PyPI itself. Or install the last patch of the release, which asks for
+    released parts: 2.8.4 for 2.8.0, and 2.5.3 for 2.5.0. For tf-nightly, take a newer one.
   signs:
     - <No matching distribution found for|satisfies the requirement> <tf-estimator-nightly|tb-nightly|keras-nightly>
+
+windows-package-asked-for:
+  kind_of: companion-has-no-wheel
+  stage: install
+  summary: >-
+    The index has no such tensorflow-intel for this Python and platform. That package is TensorFlow for Windows, from 2.10 to
+    2.18, and `pip freeze` lists it there.
+  fix: >-
+    Take tensorflow-intel out of the requirements: `tensorflow` brings it where it is needed. On Windows itself, use a 64-bit
+    Python that the release supports.
+  replaces: [companion-has-no-wheel, no-wheel-for-python, release-not-offered]
+  signs:
+    - <No matching distribution found for|satisfies the requirement> tensorflow<-|_>intel
+
+tflite-runtime-not-offered:
+  kind_of: companion-has-no-wheel
+  stage: install
+  summary: >-
+    tflite-runtime has no package for this Python and platform. Its wheels on PyPI are for Linux only and end at Python 3.11, and
+    Coral's Debian packages end at 3.9.
+  fix: >-
+    Install its successor ai-edge-litert into a virtual environment, or use tf.lite.Interpreter of `tensorflow`, or use an older
+    Python.
+  replaces: [companion-has-no-wheel]
+  signs:
+    - <No matching distribution found for|satisfies the requirement> tflite<-|_>runtime
+    - "python3-<tflite-runtime|pycoral> : Depends: python3 ("
 
 companion-has-no-wheel:
   stage: install
@@ -395,10 +506,11 @@ companion-has-no-wheel:
     A package that goes with TensorFlow has no wheel for this Python and platform, in the version asked for.
   fix: >-
     Choose a Python and a version that the package's page on PyPI lists for this platform. tensorflow-io-gcs-filesystem ends at
-    0.31.0 on Windows, and tensorflow-text at 2.10. tensorflow-addons ends at Python 3.11. tensorflow-macos and tensorflow-metal
-    need a recent macOS and, on Apple silicon, an arm64 Python; from 2.13 on, plain `tensorflow` replaces tensorflow-macos. uv and
-    Poetry lock the newest version whatever its platforms: pin it, or set uv's `required-environments`. Old versions have no
-    wheels for ARM, so update a lock file that pins one. If you do not use the package, leave it out.
+    0.31.0 on Windows, and tensorflow-text at 2.10. scann is for Linux only, and old versions of jaxlib are only on JAX's own
+    index. tensorflow-addons ends at Python 3.11. tensorflow-macos and tensorflow-metal need a recent macOS and, on Apple silicon,
+    an arm64 Python (with Anaconda's, set SYSTEM_VERSION_COMPAT to 0); from 2.13 on, plain `tensorflow` replaces tensorflow-macos.
+    uv and Poetry lock the newest version whatever its platforms: pin it, or set uv's `required-environments`. Old versions have
+    no wheels for ARM, so update a lock file that pins one. If you do not use the package, leave it out.
   replaces: [no-wheel-for-python, wheel-tag-mismatch]
   signs:
     - "<No matching distribution found for|Unable to find installation candidates for> tensorflow<-|_><io|text|addons|macos|metal|intel|directml|decision|cpu-aws|data-validation|quantum>"
@@ -407,14 +519,15 @@ companion-has-no-wheel:
     - <Package|Distribution> <'|>tensorflow-<io|text|addons|intel|metal> ... doesn't have a source distribution or wheel
     - satisfies the requirement tensorflow<-|_><io|text|addons|macos|metal|intel|directml|decision>
     - No matching distribution found for tensorflow<-|_><federated|hub|probability|datasets|transform|model|serving|graphics|recommenders|metadata|ranking|gnn>
+    - Package 'tensorflow<-|_><io|text|addons|macos|metal|federated|hub> ... requires a different Python
 
 no-wheel-for-python:
   kind_of: wheel-tag-mismatch
   stage: install
   summary: >-
     The installer finds no TensorFlow for this Python[[ ({python})]] and platform. Most often the Python is newer or older than
-    TensorFlow supports, or is a 32-bit one. An old pip, a processor without wheels or an index that does not answer gives the
-    same message.
+    TensorFlow supports, or is a 32-bit one. An old pip, a processor without wheels, a misspelt or withdrawn package, or an index
+    that does not answer gives the same message.
   fix: >-
     Use a 64-bit Python that a release supports ([[{newest_pythons} for {newest_tf}||see TensorFlow's install page]]), with an
     up-to-date pip. If pip lists only release candidates, pass --pre. There are no wheels for Alpine or for 32-bit ARM. `pip install
@@ -469,7 +582,7 @@ platform-package-skipped:
   summary: >-
     Some releases of TensorFlow ask for another package on one platform only: tensorflow-intel on Windows, tensorflow-macos on
     Apple silicon, or tensorflow-cpu-aws on ARM. Poetry and uv read one wheel's requirements for all platforms, and so ask for
-    that package where it does not exist, or leave it out.
+    that package where it does not exist, or leave it out. So does a list that was frozen on another platform.
   fix: >-
     Move to a later patch or release (2.16.2 for 2.16.1), or install with pip or `uv pip`. If the package is left out, add it
     yourself, in the same version and with a platform marker. If it is asked for on a platform that you do not need, limit uv's
@@ -481,6 +594,28 @@ platform-package-skipped:
     - depends on tensorflow-<intel|macos|cpu-aws> (
     - no version of tensorflow-<intel|macos|cpu-aws>
     - no versions of tensorflow-<intel|macos|cpu-aws> match
+    - requires tensorflow-<intel|macos|cpu-aws>, which is not installed
+
+lock-file-stale:
+  kind_of: dependency-conflict
+  stage: install
+  summary: The lock file does not fit the project's requirements, which were changed after it was made.
+  fix: Make it again (`poetry lock`, `uv lock` or `pipenv lock`), and then install.
+  replaces: [dependency-conflict]
+  signs:
+    - <poetry.lock is not consistent with pyproject.toml|pyproject.toml changed significantly since poetry.lock>
+    - The lockfile at 'uv.lock' needs to be updated
+
+python-range-too-wide:
+  kind_of: dependency-conflict
+  stage: install
+  summary: The project allows Pythons that one of its packages does not support, and Poetry wants a solution for all of them.
+  fix: >-
+    Narrow the project's Python range in pyproject.toml to the one that the message gives for that package, or choose another
+    version of the package.
+  replaces: [dependency-conflict]
+  signs:
+    - The current project's <supported |>Python <range|requirement> ... is not compatible with some of the required
 
 installed-version-conflicts:
   kind_of: dependency-conflict
@@ -517,11 +652,14 @@ conda-finds-no-solution:
 
 dependency-conflict:
   stage: install
-  summary: No set of versions satisfies both TensorFlow and the other packages, or the Python, that were asked for.
+  summary: >-
+    The installer finds no set of versions that satisfies TensorFlow, the other packages and this Python. Either two requirements
+    collide, or a version that they need is not offered for this Python and platform.
   fix: >-
     The installer's message names the requirements that collide. Loosen or remove the pin on that package, or choose a TensorFlow
     release from the same time as the others, in a new environment. With conda, do not install into `base`: make an environment
-    with a Python that this TensorFlow supports.
+    with a Python that this TensorFlow supports. If it tries many versions of one package, as of tflite-model-maker, take an older
+    Python. Lines on __cuda or __glibc from conda's old solver are often beside the point: try conda-forge, with a current conda.
   vague: true
   signs:
     - ResolutionImpossible
@@ -530,7 +668,6 @@ dependency-conflict:
     - "<UnsatisfiableError|Could not solve for environment specs|SolverProblemError|version solving failed>"
     - "No solution found when resolving ... ... tensorflow ... depend<s|> on"
     - <Found conflicts! Looking for incompatible packages|The following packages are incompatible|SolveFailure|Could not find a version that matches tensorflow|Locking Failed!>
-    - The current project's <supported |>Python <range|requirement> ... is not compatible with some of the required
     - "requires a different Python:"
     - loosen the range of package versions you've specified
   warnings:
@@ -542,10 +679,13 @@ conda-package-not-found:
   summary: The conda channels in use do not have this package, in that version, for this platform.
   fix: >-
     See what there is with `conda search -c conda-forge NAME`. An environment file made on another system may pin builds that only
-    that system has. For TensorFlow itself, pip inside the conda environment is upstream's way.
+    that system has. For TensorFlow itself, pip inside the conda environment is upstream's way. Apple's tensorflow-deps is only
+    for an arm64 conda (Miniforge), and is not needed from 2.13 on.
+  replaces: [dependency-conflict]
   signs:
     - "<PackagesNotFoundError|PackageNotFoundError: Package|ResolvePackageNotFound>"
     - does not exist (perhaps a typo or a missing channel)
+    - nothing provides requested
 
 dependency-does-not-build:
   stage: install
@@ -555,7 +695,8 @@ dependency-does-not-build:
   fix: >-
     Upgrade pip and setuptools, and use a Python from the time of that TensorFlow release, for which the wheels exist. Or install
     the package with conda or (on Linux) apt, or its build dependencies (for h5py: pkg-config, HDF5's headers and, for the old
-    ones, a Cython before 3), and try again.
+    ones, a Cython before 3), and try again. PyYAML 5.4 does not build with Cython 3: take PyYAML 6 (a newer tf-models-official
+    allows it), or install "cython<3" and pass --no-build-isolation.
   signs:
     - "<Failed building wheel for|Could not build wheels for|Failed to build> <'|><h5py|grpcio|numpy|scipy|ml-dtypes|ml_dtypes|wrapt|dm-tree|optree>"
     - "Building wheel for <h5py|grpcio|numpy> (<setup.py|pyproject.toml|PEP 517>): finished with status 'error'"
@@ -567,6 +708,11 @@ dependency-does-not-build:
     - "AttributeError: <|'build_ext' object has no attribute '>cython_sources"
     - Command 'python setup.py egg_info' failed ... /<grpcio|numpy|h5py|protobuf|absl-py|scipy>/
     - "Error compiling Cython file: ... ... <h5py|numpy|grpc>/"
+    - "error: libhdf5.so: cannot open shared object file"
+    - Unknown MS Compiler version
+    - egg_info' ... /functools32/
+  when:
+    - package_did_not_build package_without_wheels !installed
 
 install-out-of-memory:
   kind_of: out-of-memory
@@ -579,6 +725,19 @@ install-out-of-memory:
   replaces: [process-killed]
   signs:
     - "cachecontrol ... ... MemoryError"
+    - Command killed due to excessive memory consumption
+
+too-large-for-host:
+  stage: install
+  anywhere: true
+  summary: The hosting service limits the size of a program, and this one is larger. TensorFlow alone unpacks to more than 1 GB.
+  fix: >-
+    Ask for tensorflow-cpu instead, or run a converted model with ai-edge-litert, which is far smaller. Or deploy a container
+    image, which may be larger.
+  signs:
+    - "Compiled slug size: ... is too large"
+    - Unzipped size must be smaller than
+    - exceed<ed|s> the unzipped maximum size
 
 nvidia-packages-clash:
   stage: install
@@ -599,7 +758,8 @@ tensorflow-missing:
   summary: TensorFlow is not installed for the Python that ran.
   fix: >-
     Activate the environment that has it (in a notebook, choose that environment's kernel), or install it with that very Python,
-    as `python -m pip` does. The name to import is `tensorflow`, in small letters.
+    as `python -m pip` does. The name to import is `tensorflow`, in small letters. Poetry can install only an empty shell of it:
+    add tensorflow-intel on Windows, or tensorflow-macos on a Mac.
   needs: tensorflow
   signs:
     - <No module named tensorflow|No module named 'tensorflow'>$
@@ -612,8 +772,9 @@ companion-missing:
   vague: true
   summary: A package that goes with TensorFlow, and is not part of it, is not installed for the Python that ran.
   fix: >-
-    Install it with that very Python (`python -m pip install`), in the version that was released with this TensorFlow. Code that
-    is used from a clone, such as object_detection, needs its folder on PYTHONPATH instead.
+    Install it with that very Python (`python -m pip install`), in the version that was released with this TensorFlow. Keras needs
+    pillow and scipy for images; restart a notebook after the install. Code that is used from a clone, such as object_detection,
+    needs its folder on PYTHONPATH instead.
   signs:
     - No module named 'tensorflow_<hub|text|addons|io|datasets|probability|docs|examples|models|model_optimization|federated|decision_forests|recommenders>'
     - No module named '<keras|tf_slim|tensorboard|tensorrt|tflite_runtime|tf_agents|keras_cv|keras_nlp|keras_tuner>'
@@ -621,3 +782,7 @@ companion-missing:
     - You must install pydot
     - No module named '<object_detection|official|nets|deployment|tf2onnx|tensorflowjs|tensorflow_metadata|tensorflow_transform|keras_hub|keras_contrib|tensorflow_graphics|tensorflow_compression|nvidia|nvidia.cudnn>'
     - No module named <keras|tensorflow_hub|tensorboard|object_detection|nets>$
+    - Could not import PIL.Image
+    - "NameError: name 'scipy' is not defined"
+    - "tensorboard: command not found"
+    - "'tensorboard' is not recognized as"

@@ -147,7 +147,8 @@ nccl-failed:
   fix: >-
     Install NCCL if the message names its library, and otherwise run with NCCL_DEBUG=INFO to see why. In a container, give it more
     shared memory (--shm-size=1g). To do without NCCL, pass cross_device_ops=tf.distribute.HierarchicalCopyAllReduce() to
-    MirroredStrategy. If it hangs or gives NaN, try NCCL_P2P_DISABLE=1, and then turn off the IOMMU or PCI ACS.
+    MirroredStrategy. If it hangs or gives NaN, try NCCL_P2P_DISABLE=1, and then turn off the IOMMU or PCI ACS. If the message
+    names ibv_, raise `ulimit -l` on Linux, or set NCCL_IB_DISABLE=1.
   on_windows: NCCL does not exist for Windows. Pass cross_device_ops=tf.distribute.HierarchicalCopyAllReduce() to MirroredStrategy.
   signs:
     - No OpKernel was registered to support Op 'NcclAllReduce'

@@ -75,9 +75,12 @@ model-file-not-found:
   summary: There is no model or checkpoint at the path that the program gives.
   fix: >-
     Check the path from the folder in which the program runs. A SavedModel's path is the folder that holds saved_model.pb, and a
-    checkpoint's is the name before .index. For TensorFlow Hub, delete the model's folder in tfhub_modules.
+    checkpoint's is the name before .index. For TensorFlow Hub, delete the model's folder in tfhub_modules. TensorFlow Serving
+    wants a numbered folder (1/saved_model.pb), mounted by its absolute path.
   signs:
     - <SavedModel file does not exist at|Failed to find any matching files for|is not a valid checkpoint|No file or directory found at>
+    - No versions of servable ... found under base path
+    - "Unable to <synchronously |>open file (unable to open file: name = ... errno = 2"
 
 weights-do-not-fit-model:
   stage: gpu

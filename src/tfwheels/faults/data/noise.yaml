@@ -164,6 +164,16 @@ hadoop:
   why: only files on HDFS need that library, and TensorFlow 1.14 for the Raspberry Pi looks for it at every start
   signs:
     - HadoopFileSystem load error
+mixed-precision:
+  what: the warning on mixed_float16
+  why: such a GPU computes rightly, only no faster
+  signs:
+    - may run slowly with dtype policy mixed_float16
+tegra-numa:
+  what: "\"ARM64 does not support NUMA\""
+  why: it goes on with node zero
+  signs:
+    - <ARM64|ARMV7|ARM> <does not support|has no> NUMA
 ptxas-on-windows:
   what: '"Invoking ptxas not supported on Windows"'
   why: the driver compiles the code instead

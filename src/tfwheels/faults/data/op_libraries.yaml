@@ -50,11 +50,12 @@ custom-op-symbol-undefined:
     another C++ ABI, or without linking to TensorFlow; or it uses a function that TensorFlow does not export.
   fix: >-
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
-    fails, take the release before of both. For your own op, rebuild it with all the flags of tf.sysconfig.get_compile_flags()
-    and, after the source files, get_link_flags(); on Linux, `tfwheels op SOURCE...` does that. If the symbol is still missing,
-    TensorFlow does not export it (`nm -D` on libtensorflow_framework tells): compile its source into the op, or link
-    libtensorflow_cc or _pywrap_tensorflow_internal if one of them has it. If it is one of the op's own GPU functions, compile its
-    CUDA file with -DGOOGLE_CUDA=1 and link that in.
+    fails, take the release before of both. Their wheels fit only pip's TensorFlow, not conda's or your own build. For your own
+    op, rebuild it with all the flags of tf.sysconfig.get_compile_flags() and, after the source files, get_link_flags(); on Linux,
+    `tfwheels op SOURCE...` does that. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
+    libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one
+    of them has it. If it is one of the op's own GPU functions, compile its CUDA file with -DGOOGLE_CUDA=1 and link that in. The
+    compilers of CentOS 7 and manylinux2014 ignore the ABI flag, so from 2.9 on, build on a newer system.
   when: [tensorflow_symbol_missing !bazel !custom-op-cuda-mismatch]
   signs:
     - "NotFoundError: libtensorflow_framework.so<|.1|.2>: cannot open shared object file"
@@ -74,6 +75,7 @@ custom-op-does-not-work:
   when:
     - crashed op_loading !trained
     - crashed loads_horovod !trained
+    - crashed shape_function_in_backtrace
   signs:
     - "AttributeError: module '{start:hex}{rest:word}' has no attribute"
     - load_op_library( ... 'module' object has no attribute
@@ -146,12 +148,12 @@ custom-op-abi-mismatch:
     TensorFlow, so it needs a symbol that it does not find.
   fix: >-
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
-    fails, take the release before of both. Rebuild your own op from clean with tf.sysconfig.get_compile_flags() and, after the
-    source files, get_link_flags(), without any -D_GLIBCXX_USE_CXX11_ABI or -std of its own: releases before 2.10 are not C++17. Before 1.5, which lacks those
-    functions, try that macro with 0 and with 1. On Linux, `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile`
-    gives your own build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on
-    libtensorflow_framework tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one
-    of them has it.
+    fails, take the release before of both. Their wheels fit only pip's TensorFlow, not conda's or your own build. Rebuild your
+    own op from clean with tf.sysconfig.get_compile_flags() and, after the source files, get_link_flags(), without any
+    -D_GLIBCXX_USE_CXX11_ABI or -std of its own: releases before 2.10 are not C++17. Before 1.5, which lacks those functions, try
+    that macro with 0 and with 1. On Linux, `tfwheels op SOURCE...` passes the flags, and `tfwheels env --compile` gives your own
+    build the right compiler. If the symbol is still missing, TensorFlow does not export it (`nm -D` on libtensorflow_framework
+    tells): compile its source into the op, or link libtensorflow_cc or _pywrap_tensorflow_internal if one of them has it.
   replaces: [custom-op-symbol-undefined]
   when:
     - symbol_of_other_abi !bazel !custom-op-cuda-mismatch

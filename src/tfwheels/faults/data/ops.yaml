@@ -11,6 +11,18 @@ op-needs-cuda-config:
   signs:
     - "cuda/cuda_config.h<: No such|' file not found>"
 
+cuda-headers-incomplete:
+  kind_of: op-needs-cuda-headers
+  stage: compile
+  summary: >-
+    CUDA's headers include one that is in another of CUDA's packages: crt/ is in the compiler's, and nv/target, CUB and Thrust are
+    in CCCL (CUB only from CUDA 11 on).
+  fix: >-
+    Install the whole toolkit, or its nvcc and cccl packages, and pass their include folders with -I. For CUDA 10, download CUB.
+    On Linux, `tfwheels op SOURCE...` fetches all that an op needs.
+  signs:
+    - "error: <'|><crt/host_config.h|crt/host_defines.h|nv/target|cub/cub.cuh|thrust/complex.h|cuda/std/type_traits><: No such|' file not found>"
+
 op-needs-cuda-headers:
   stage: compile
   for_linux: true
@@ -33,22 +45,26 @@ op-needs-cuda-headers:
 
 op-needs-tensorflow-flags:
   stage: compile
-  summary: The compiler or the linker does not find TensorFlow's headers or its library.
+  summary: >-
+    The compiler or the linker does not find TensorFlow's headers or its library. Either the paths are wrong, or this release does
+    not have that file.
   fix: >-
     Pass all the flags of tf.sysconfig.get_compile_flags() and tf.sysconfig.get_link_flags(), from the Python that will load the
     op, with the link flags after the source files. From 1.14 on, the library's name ends in a version, so -ltensorflow_framework
-    does not find it. On Linux, `tfwheels op SOURCE...` passes them for you.
+    does not find it. Before 1.4 there is no such library: leave that flag out, or upgrade. Before 1.5, pass -I with
+    tf.sysconfig.get_include(), and with external/nsync/public under it. On Linux, `tfwheels op SOURCE...` passes them for you.
   on_windows: >-
     Pass the flags of tf.sysconfig.get_compile_flags(), from the Python that will load the op, and link
     _pywrap_tensorflow_internal.lib from TensorFlow's `python` folder: Windows has no tensorflow_framework library. Or compile the
     op under WSL2.
   on_macos: >-
-    Pass all the flags of tf.sysconfig.get_compile_flags() and tf.sysconfig.get_link_flags(), from the Python that will
-    load the op, and `-undefined dynamic_lookup`.
+    Pass all the flags of tf.sysconfig.get_compile_flags() and tf.sysconfig.get_link_flags(), from the Python that will load the
+    op, and `-undefined dynamic_lookup`. With 1.14 or 2.0, replace their -l:libtensorflow_framework.1.dylib by
+    -ltensorflow_framework.1.
   signs:
     - "<cannot find|library not found for|unable to find library> -l<|:lib>tensorflow_framework"
     - "error: <'|>tensorflow/core/framework/<op|op_kernel|shape_inference|tensor>.h<: No such|' file not found>"
-    - "nsync_cv.h: No such"
+    - "nsync_<cv|mu>.h<: No such|' file not found>"
     - "Cannot open include file: 'tensorflow/core/framework/"
     - "<LNK1181|LNK1104>: cannot open ... <_pywrap_tensorflow_internal|tensorflow_framework>"
     - "<library 'tensorflow_framework' not found|libtensorflow_framework.so: No such file or directory>"
@@ -61,8 +77,9 @@ tensorflow-symbol-not-linked:
     or from another release than the headers, or does not export that function.
   fix: >-
     Pass all the flags of tf.sysconfig.get_compile_flags() and, after the source files, get_link_flags(), with no
-    -D_GLIBCXX_USE_CXX11_ABI of your own; `tfwheels op SOURCE...` does. A program that runs sessions or loads models also needs
-    libtensorflow_cc. A function that is not exported needs its source compiled in, or the C API instead.
+    -D_GLIBCXX_USE_CXX11_ABI of your own; `tfwheels op SOURCE...` does. Use the library's own -std too. A program that runs
+    sessions or loads models also needs libtensorflow_cc. A function that is not exported needs its source compiled in, or the C
+    API instead.
   on_windows: >-
     Link TensorFlow's import library, of the same release as the headers. Its DLL exports only some functions: add the missing
     ones to the export list (def_file_filter.py.tpl) and build it again, or use the C API.
@@ -194,6 +211,19 @@ compiler-input-missing:
   signs:
     - "<g++|gcc|c++|cc1plus>: <fatal |>error: {file:text}.<cc|cpp|cu>: No such file"
 
+build-cannot-import-tensorflow:
+  kind_of: cmake-cannot-find-tensorflow
+  stage: import
+  summary: >-
+    CMake looked for TensorFlow, and its Python does not have it. pip builds in a separate environment; and Horovod tries every
+    framework, so this may not be what failed.
+  fix: >-
+    Install TensorFlow first, and pass pip --no-build-isolation. If you do not want it, set HOROVOD_WITHOUT_TENSORFLOW to 1, and
+    look at the later errors.
+  replaces: [tensorflow-missing]
+  when:
+    - cmake_lacks_tensorflow tensorflow-missing
+
 horovod-not-built:
   stage: import
   summary: >-
@@ -230,6 +260,7 @@ nvcc-missing:
     - "<'nvcc' is not recognized as an internal|The nvcc binary could not be located|No CMAKE_CUDA_COMPILER could be found|No such file or directory: 'nvcc'|CUDA_TOOLKIT_ROOT_DIR not found or specified>"
     - "<cicc|cudafe++|fatbinary>: <not found|command not found>"
     - "nvcc fatal : Path to libdevice library not specified"
+    - "sh: nvcc: <command |>not found"
 
 tensorflow-header-not-found:
   stage: compile

@@ -8,6 +8,8 @@ python-patch-too-old:
   signs:
     - "typing.py ... ... TypeError: unhashable type: 'list'"
     - cannot import name 'OrderedDict' from 'typing'
+  when:
+    - list_unhashable importing python_3_9
 
 python-too-new-for-package:
   stage: import
@@ -18,7 +20,7 @@ python-too-new-for-package:
     Upgrade the package that the traceback ends in, or use a Python of its time. TensorFlow up to 1.12 needs Python 3.6 or older.
   signs:
     - ", async): ^ SyntaxError"
-    - module '<collections|inspect|pkgutil>' has no attribute '<Mapping|MutableMapping|Iterable|Sequence|MutableSequence|Callable|getargspec|ArgSpec|ImpImporter>'
+    - module <'|><collections|inspect|pkgutil><'|> has no attribute <'|><Mapping|MutableMapping|Iterable|Sequence|MutableSequence|Callable|getargspec|ArgSpec|ImpImporter>
     - cannot import name '<Mapping|MutableMapping|Iterable|Sequence|formatargspec|getargspec>' from '<collections|inspect>'
     - No module named '<imghdr|cgi|pipes>'
     - Metaclasses with custom tp_new are not supported
@@ -66,7 +68,9 @@ protobuf-too-old:
     newer one.
   fix: >-
     Uninstall protobuf until no copy is left (conda's too), run `pip check` for the range that the release allows, and install a
-    protobuf from it. Where the message gives a gencode version, take that one or a later one of the same major.
+    protobuf from it. Where the message gives a gencode version, take that one or a later one of the same major. `builder` needs
+    3.20: install protobuf 3.20.3, which works with TensorFlow 2.10 and 2.11 although pip warns, or generate the code with protoc
+    3.19.
   replaces: [windows-dll-load-failed]
   signs:
     - cannot import name '<builder|runtime_version>' from 'google.protobuf
@@ -137,9 +141,10 @@ numpy-abi-mismatch:
     This TensorFlow[[ ({tf})]], or code that runs beside it, was made for another NumPy than the one installed[[ ({numpy})]].
   fix: >-
     Install a NumPy from the range that `pip check` names. With NumPy 2, that is "numpy<2", or move to TensorFlow 2.18 or later.
-    Where the message is about np.object or np.bool, use "numpy<1.24", and up to TensorFlow 2.6 "numpy<1.20". Where it names an
-    API version above the installed one, or something that only newer NumPy has, upgrade NumPy instead. If the version is right,
-    uninstall NumPy until no copy is left, and install it again.
+    Where the message is about np.object, np.bool or np.typeDict, upgrade the package that uses it, or use "numpy<1.24", and up to
+    TensorFlow 2.6 "numpy<1.20". Where it names an API version above the installed one, or something that only newer NumPy has,
+    upgrade NumPy instead. If the version is right, uninstall NumPy until no copy is left, and install it again. In a notebook,
+    restart the kernel after any install.
   signs:
     - compiled using NumPy 1.x cannot be run in NumPy {numpy}
     - _ARRAY_API not found
@@ -165,6 +170,7 @@ numpy-abi-mismatch:
     - downgrade to 'numpy<2' or try to upgrade the affected module
     - To support both 1.x and 2.x versions of NumPy
     - "'np.<object|bool|int|float|str>' was a deprecated alias for the builtin"
+    - initialization of _internal failed without raising an exception
   warnings:
     - tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> numpy ... have numpy {numpy}
     - numpy.<dtype|ndarray|ufunc> size changed, may indicate binary incompatibility. Expected
@@ -185,14 +191,28 @@ numpy-does-not-load:
     - numpy.<core|_core>.<_multiarray_umath|multiarray|umath> failed to import
     - PyBfloat16_Type.tp_base != nullptr
 
+legacy-keras-missing:
+  kind_of: keras-3-unsupported
+  stage: gpu
+  anywhere: true
+  summary: >-
+    TF_USE_LEGACY_KERAS is set, by you or by a package such as transformers, and the package tf-keras that it asks for is not
+    installed.
+  fix: Install tf-keras of the same version as TensorFlow, or unset the variable.
+  replaces: [keras-3-unsupported]
+  signs:
+    - has TF_USE_LEGACY_KERAS set to True, but you do not have the tf_keras
+
 keras-3-unsupported:
   stage: gpu
   anywhere: true
   summary: >-
-    TensorFlow 2.16 and later bring Keras 3, and this code, library or saved model was made for Keras 2.
+    The code, library or saved model uses something that the Keras in use does not have. Nearly always it was made for Keras 2,
+    and meets the Keras 3 that TensorFlow 2.16 and later bring.
   fix: >-
     Install tf-keras of the same version as TensorFlow, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is imported, so that
-    tf.keras is Keras 2 again. Or stay on TensorFlow 2.15, or move the code to Keras 3.
+    tf.keras is Keras 2 again. Or stay on TensorFlow 2.15, or move the code to Keras 3; tensorflow.keras still has
+    ImageDataGenerator. tensorflow-addons has ended, and needs TensorFlow 2.15 or older.
   when: [keras_module_missing keras_3]
   replaces: [keras-version-mismatch]
   signs:
@@ -217,13 +237,12 @@ keras-3-unsupported:
     - <Could not deserialize 'keras.metrics.mse' because it is not a KerasSaveable|The 'save_format' argument is deprecated in Keras 3|got an unexpected keyword argument 'save_format'|'Variable' object has no attribute '_distribute_strategy'>
     - "A KerasTensor is symbolic: it's a placeholder"
     - keras.src.backend.common.keras_tensor.KerasTensor' ... is not allowed
-    - has TF_USE_LEGACY_KERAS set to True, but you do not have the tf_keras
     - <Unknown layer|Could not locate class><:|> '<TFOpLambda|SlicingOpLambda>
     - "'<Sequential|Functional|Model>' object has no attribute '<_get_save_spec|output_names|_set_inputs|_is_compiled|reset_states>'"
     - "ReadVariableOp ... error: missing attribute 'value'"
     - "Argument 'name' must be a string and cannot contain character '/'"
-    - "lazy_loader.py ... ... RecursionError: maximum recursion depth"
     - Only instances of 'keras.Layer' can be added to a Sequential model.$
+    - cannot import name 'ImageDataGenerator' from 'keras.preprocessing.image
 
 keras-model-too-new:
   stage: gpu
@@ -240,15 +259,34 @@ keras-model-too-new:
     - Error when deserializing class 'InputLayer' using config=...'batch_shape'
     - Could not deserialize class 'Functional' because its parent module keras.src.models
 
+private-keras-imported:
+  kind_of: keras-version-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    The code, or a package that it uses, imports tensorflow.python.keras. That is a private copy of Keras, which differs between
+    releases, is stale from 2.6 on, and is broken from 2.13 on.
+  fix: >-
+    Import from tensorflow.keras instead. If a package does it, upgrade that package, or install the TensorFlow that it was
+    written for. Before 1.4, there is no such module.
+  replaces: [keras-version-mismatch, companion-version-mismatch, tensorflow-api-differs]
+  signs:
+    - module 'tensorflow.python.distribute.input_lib' has no attribute 'DistributedDatasetInterface'
+    - cannot import name '{name:word}' from 'tensorflow.python.keras
+    - No module named 'tensorflow.python.keras
+
 keras-version-mismatch:
   stage: gpu
   anywhere: true
-  summary: The installed Keras (or tf-keras) is from another time than this TensorFlow, or than the code that imports it.
+  summary: >-
+    Keras lacks a name that is asked for, or does not work with this TensorFlow. Usually the installed Keras (or tf-keras) is from
+    another time than TensorFlow, or than the code that imports it.
   fix: >-
     Up to TensorFlow 2.15, install the keras of the same version as tensorflow; `pip check` names it. From 2.16 on, tf-keras must
     have the version of TensorFlow, and tf-nightly needs tf-keras-nightly. Import from tensorflow.keras, and only its public
     names: the inner modules of keras move between releases. Or install the TensorFlow and Keras that the code was written for;
-    with TensorFlow 1, that is Keras 2.3.1 or older. Check too that no file of yours is named keras.py.
+    with TensorFlow 1, that is Keras 2.3.1 or older. keras.ops needs Keras 3. Uninstall any keras-nightly beside keras, and check
+    the import's spelling, and that no file of yours is named keras.py. A pickled model needs the Keras that saved it.
   when: [keras_module_missing]
   signs:
     - "module 'tensorflow<.compat.v2|._api.v2.compat.v2|>.__internal__<|.tracking|.distribute>' has no attribute"
@@ -256,11 +294,11 @@ keras-version-mismatch:
     - Another metric with the same name already exists
     - cannot import name 'dtensor' from 'tensorflow.compat.v2.experimental'
     - "No module named 'tensorflow.python.trackable'"
-    - "module 'tensorflow.python.distribute.input_lib' has no attribute 'DistributedDatasetInterface'"
     - "Unknown initializer: GlorotUniform"
     - module 'tensorflow._api.v1.compat.v2<|.compat>' has no attribute
     - module 'tensorflow.python.keras.<backend|utils.generic_utils>' has no attribute
     - <register_loss_scale_wrapper() takes|Duplicate registrations for type 'experimentalOptimizer|Duplicate registrations for type 'optimizer>
+    - No module named 'keras.src'
   replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
 
 saved-model-too-new:
@@ -358,10 +396,12 @@ estimator-removed:
     tensorflow-estimator is missing, or is of another version.
   fix: >-
     Use TensorFlow 2.15 with Python 3.11 or older, or move the code to Keras. With an older release, install the
-    tensorflow-estimator of the same version.
+    tensorflow-estimator of the same version. tensorflow-hub no longer needs it from 0.16 on.
   signs:
     - "module 'tensorflow<|.compat.v1|._api.v2.compat.v1>' has no attribute 'estimator'"
     - "cannot import name 'estimator' from 'tensorflow"
+    - No module named 'tensorflow.python.estimator
+    - module 'tensorflow_hub.tf_v1' has no attribute 'estimator'
 
 tensorflow-io-mismatch:
   kind_of: companion-version-mismatch
@@ -378,6 +418,33 @@ tensorflow-io-mismatch:
   warnings:
     - unable to load libtensorflow_io
 
+forests-op-missing:
+  kind_of: companion-version-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    TensorFlow Decision Forests, which tensorflowjs imports too, cannot load its ops. It has none for Windows, and each of its
+    releases is built for one TensorFlow release.
+  fix: >-
+    Install the tensorflow-decision-forests that its table of versions gives for this TensorFlow, both with pip. On Windows, use
+    WSL2 or Colab.
+  replaces: [custom-op-does-not-load, custom-op-abi-mismatch, custom-op-symbol-undefined]
+  vague: true
+  signs:
+    - Failure to load the <inference.so|training.so|> custom c++ tensorflow ops
+
+transformers-drops-tensorflow:
+  kind_of: companion-version-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    transformers does not offer this TensorFlow class. Version 5 has dropped them all, and earlier ones offer them only where they
+    find TensorFlow.
+  fix: >-
+    Install "transformers<5" with TensorFlow and tf-keras, and start Python again. Or use the PyTorch class, whose name has no TF.
+  signs:
+    - cannot import name 'TF{name:word}' from 'transformers'
+
 companion-version-mismatch:
   stage: gpu
   anywhere: true
@@ -390,8 +457,8 @@ companion-version-mismatch:
   replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol, estimator-removed]
   signs:
     - "This version of TensorFlow <Probability|Hub|Agents|Datasets> requires TensorFlow"
-    - "No module named 'tensorflow.python.<training.tracking|keras|types|eager.polymorphic_function|checkpoint|layers>"
-    - "cannot import name ... from 'tensorflow.python.<framework|keras|util|ops|eager|training|data|platform|compiler>"
+    - No module named 'tensorflow.python.<training.tracking|types|eager.polymorphic_function|checkpoint|layers>
+    - cannot import name ... from 'tensorflow.python.<framework|util|ops|eager|training|data|platform|compiler>
     - cannot import name 'keras_export'
     - <No module named 'tensorflow_core.|No module named 'tensorflow_estimator.|module 'tensorflow_estimator.|module 'tensorflow_core.compat.v1' has no attribute 'estimator'>
     - cannot import name ... from '<tensorflow_estimator|tensorboard>
@@ -404,20 +471,39 @@ companion-version-mismatch:
   when:
     - estimator-removed tf<2.16
 
+windows-lacks-module:
+  kind_of: python-package-mismatch
+  stage: import
+  anywhere: true
+  summary: A package imports one of Python's own modules that exists only on Linux and macOS. There is nothing to install.
+  fix: >-
+    Take another version of the package that the traceback ends in (for tensorflow-datasets, 4.9.2 or the newest), or use WSL2.
+  signs:
+    - No module named '<resource|fcntl|termios|pwd|grp>'
+
+wrapt-too-new:
+  kind_of: python-package-mismatch
+  stage: import
+  anywhere: true
+  summary: TensorFlow's tracking of dictionaries does not work with the compiled part of wrapt 1.15 and later.
+  fix: Set WRAPT_DISABLE_EXTENSIONS to true. Before Python 3.12, wrapt 1.14.1 works too.
+  signs:
+    - this __dict__ descriptor does not support '_DictWrapper' objects
+
 python-package-mismatch:
   stage: import
   summary: >-
     A package that TensorFlow uses is missing, or is of a version that does not suit TensorFlow or this Python.
   fix: >-
     Run `pip check`, and install the versions that it asks for, or upgrade the package that the traceback ends in. Up to
-    TensorFlow 2.4, use "h5py<3". Python 3.12 and later need setuptools for distutils. A new environment with one `pip install` of
+    TensorFlow 2.4, use "h5py<3". With an old OpenSSL, use "urllib3<2". For an HDF5 of another version, install h5py again, from
+    the same source as HDF5. Python 3.12 and later need setuptools for distutils. A new environment with one `pip install` of
     everything avoids such mixes. An old six or setuptools from the system can hide the one that pip installed.
   when: [dependency_missing importing !bazel]
   signs:
     - "cannot import name ... from 'typing_extensions'"
     - "hdf5_format.py ... ... 'str' object has no attribute 'decode'"
     - "<model_config|attrs['keras_version']>.decode('utf<-|>8')<)|> AttributeError: 'str' object has no attribute 'decode'"
-    - "this __dict__ descriptor does not support '_DictWrapper' objects"
     - "<jaxlib is version|jaxlib version> ... <requires version|is newer than and incompatible>"
     - "module 'jax' has no attribute 'xla_computation'"
     - "cannot import name 'xla_computation' from 'jax'"
@@ -442,11 +528,12 @@ native-module-not-found:
   vague: true
   summary: >-
     Python cannot import TensorFlow's native module. Either it runs inside TensorFlow's source tree, or an earlier import in this
-    session failed and left half of the package behind, or the wheel is for another system or Python.
+    session failed and left half of the package behind, or the wheel is for another system or Python, or a packer such as
+    PyInstaller left it out.
   fix: >-
     Leave the source tree, start Python or the notebook's kernel again, and give the error of the first import to `tfwheels
     explain`. On Windows, install the Visual C++ Redistributable, and for an old tensorflow-gpu its CUDA and cuDNN. Otherwise
-    uninstall it, and let pip choose the wheel.
+    uninstall it, and let pip choose the wheel. For PyInstaller, upgrade it and its hooks.
   signs:
     - cannot import name <'|>pywrap_tensorflow
   when:
@@ -472,6 +559,17 @@ import-miswritten:
   signs:
     - cannot import name <'tf'|tf>$
     - cannot import name 'tf' from 'tensorflow'
+
+short-name-undefined:
+  kind_of: tensorflow-api-differs
+  stage: gpu
+  anywhere: true
+  summary: The name `tf` is not defined. The import did not run or failed, or a saved model's Lambda layer uses that name.
+  fix: >-
+    Run `import tensorflow as tf` first, and mend any error that it gives. For a model, pass custom_objects={'tf': tf} to
+    load_model.
+  signs:
+    - "NameError: <global |>name 'tf' is not defined"
 
 standard-module-shadowed:
   stage: import
@@ -511,6 +609,7 @@ code-needs-eager-execution:
     - "'<Tensor|SymbolicTensor|KerasTensor>' object has no attribute 'numpy'"
     - "OperatorNotAllowedInGraphError:"
     - Using a 'tf.Tensor' as a Python 'bool' is not allowed
+    - len is not well defined for <a |>symbolic Tensor
 
 project-wants-other-tensorflow:
   kind_of: tensorflow-api-differs
@@ -528,17 +627,31 @@ project-wants-other-tensorflow:
     - "Error: ... requires TensorFlow <version|> >="
     - <Please use TensorFlow version|Unsupported TensorFlow version>
 
+tensorboard-finds-part-of-tensorflow:
+  kind_of: tensorflow-api-differs
+  stage: gpu
+  anywhere: true
+  summary: >-
+    The imported `tensorflow` has no tf.io. Usually TensorBoard, as under PyTorch, takes an empty folder that an uninstall left
+    behind for TensorFlow; or the two are of different times, or TensorFlow is older than 1.12.
+  fix: >-
+    Delete any tensorflow folder that is left in site-packages or beside your script, or install TensorFlow again. Upgrade
+    tensorboard, or install the one of TensorFlow's version.
+  replaces: [tensorflow-api-differs]
+  signs:
+    - module 'tensorflow' has no attribute 'io'
+
 tensorflow-api-differs:
   stage: gpu
   anywhere: true
   vague: true
   summary: >-
     The code uses a name that the installed TensorFlow or Keras does not have. Most likely it was written for another release,
-    older or newer.
+    older or newer; or the name is misspelt, or the installation is damaged or hidden.
   fix: >-
-    Install the release that the project names in its requirements, or the one of its time, or update the code. Many names of
-    TensorFlow 1 are still there under tf.compat.v1. If every release has that name, a file of yours is named tensorflow.py, or
-    the installation is damaged: install it again.
+    Check the spelling. Install the release that the project names in its requirements, or the one of its time, or update the
+    code. Many names of TensorFlow 1 are still there under tf.compat.v1. If every release has that name, a file of yours is named
+    tensorflow.py, or the installation is damaged: install it again.
   signs:
     - "module '<tensorflow|keras|tensorflow_core>' has no attribute"
     - "module '<tensorflow|keras|tensorflow_core>.{module:word}' has no attribute"
@@ -572,20 +685,23 @@ tensorflow-cannot-import-keras:
     import fails.
   fix: >-
     Run `python -c "import keras"`, and mend any error that it gives. Install the keras that `pip check` names; with
-    TF_USE_LEGACY_KERAS set, install tf-keras.
+    TF_USE_LEGACY_KERAS set, or tf.compat.v1, install tf-keras of TensorFlow's version.
   signs:
     - Keras cannot be imported. Check that it is installed
+    - "<lazy_loader.py|_tfll_keras_version> ... ... RecursionError: maximum recursion depth"
 
 library-missing-at-import:
   kind_of: system-library-missing
   stage: import
   vague: true
-  summary: An import needs [[{library}||a library]], which is not installed or not on the search path for libraries.
-  fix: Install the package that has it. In a conda environment, it may be in the environment's lib folder, off the search path.
+  summary: A program or an import needs [[{library}||a library]], which is not installed or not on the search path for libraries.
+  fix: >-
+    Install the package that has it. In a conda environment, it may be in the environment's lib folder, off the search path. On
+    Linux, LLVM's own downloads need libtinfo5, and Bazel's Python needs libcrypt.so.1 (libxcrypt-compat).
   signs:
     - "ImportError: {library:lib}: cannot open shared object file"
     - "ImportError: dlopen( ... Library not loaded: /<usr/local|opt>/"
-    - "error while loading shared libraries: lib<ssl|crypto|ffi|z.|tinfo|gomp|mpi>"
+    - "error while loading shared libraries: lib<ssl|crypt|ffi|z.|tinfo|gomp|mpi|xml2|ncurses>"
 
 import-fails:
   stage: import

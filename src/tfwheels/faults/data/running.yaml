@@ -68,7 +68,6 @@ ptxas-too-old:
   signs:
     - "ptxas ... Unsupported .version {ptx}; current version is"
     - "<InternalError|UnimplementedError|RET_CHECK|OP_REQUIRES> ... ptxas too old"
-    - "ptxas {ptxas} has a bug that we think can affect XLA"
     - XLA requires ptxas version {least_ptxas} or higher
     - "fatal : Unsupported .version {ptx}"
   warnings:
@@ -88,6 +87,26 @@ nvlink-older-than-ptxas:
   fix: Put the bin folder of one CUDA, TensorFlow's own, first on PATH, and take older toolkits off it.
   signs:
     - "nvlink fatal : Input file ... newer than toolkit"
+
+ptxas-has-a-bug:
+  kind_of: ptxas-too-old
+  stage: gpu
+  summary: XLA refuses the ptxas that it found[[ ({ptxas})]], because that very version has a bug.
+  fix: Put another ptxas, no older than TensorFlow's own CUDA, first on PATH; for CUDA 12.3, take 12.3.107 or later.
+  needs: compiler
+  signs:
+    - ptxas {ptxas} has a bug that we think can affect XLA
+
+ptxas-fails-on-windows:
+  kind_of: ptxas-too-old
+  stage: gpu
+  severity: warning
+  summary: >-
+    A program that TensorFlow ran has failed, nearly always ptxas. Usually it is too old for the GPU, as CUDA 11.0's is for the
+    RTX 30 series.
+  fix: Put the ptxas.exe of CUDA 11.1 or later first on PATH.
+  signs:
+    - "SubProcess ended with return code: 4294967295"
 
 ptxas-too-new:
   stage: gpu
@@ -111,11 +130,12 @@ ptx-jit-slow-start:
     The wheel has no machine code for [[compute capability {cc}||this GPU]], so the driver compiles its PTX at every cold start,
     which can take half an hour.
   fix: >-
-    Use a wheel with that code (`tfwheels pick`, or `tfwheels build --cc [[{cc}||native]] --method repack`), or keep the
-    driver's cache with `export CUDA_CACHE_MAXSIZE=4294967296`.
+    Use a wheel with that code (`tfwheels pick`, or `tfwheels build --cc [[{cc}||native]] --method repack`), or keep the driver's
+    cache with `export CUDA_CACHE_MAXSIZE=4294967296`. From the RTX 30 series on, the libraries of CUDA 10 also fail or compute
+    wrong numbers: use TensorFlow 2.4 or later, or NVIDIA's fork of 1.15.
   on_windows: >-
-    Keep the driver's cache of compiled code, by setting CUDA_CACHE_MAXSIZE to 4294967296. Or use a newer TensorFlow;
-    after 2.10, under WSL2.
+    Keep the driver's cache of compiled code, by setting CUDA_CACHE_MAXSIZE to 4294967296. Or use a newer TensorFlow; after 2.10,
+    under WSL2. The RTX 30 series needs 2.4 or later.
   warnings:
     - CUDA kernels will be jit-compiled from PTX
 
@@ -127,6 +147,16 @@ xla-flag-unknown:
   signs:
     - Unknown <flag|flags> in <XLA_FLAGS|TF_XLA_FLAGS>
     - Couldn't interpret value ... for flag
+
+xla-has-no-gpu-compiler:
+  kind_of: xla-cannot-compile-op
+  stage: gpu
+  summary: This TensorFlow was built without XLA's compiler for that device, as some builds and device plugins are.
+  fix: >-
+    Pass jit_compile=False to model.compile, or use the official wheel. In a build of your own, turn XLA on, and link its jit
+    target.
+  signs:
+    - could not find registered compiler for platform
 
 xla-cannot-compile-op:
   stage: gpu
@@ -212,6 +242,20 @@ metal-plugin-failed:
     - Metal Performance Shaders operations encoded on it may not have completed
     - <MPSNDArray|MPSGraph|MetalPerformanceShaders> ... failed assertion
     - "error: 'mps.{op:word}' op"
+
+directml-failed:
+  stage: gpu
+  vague: true
+  summary: >-
+    Microsoft's DirectML plugin failed. It lacks some ops and doubles others, and Windows resets a GPU that is busy for too long
+    or out of memory.
+  fix: >-
+    Update the GPU's driver, and use a smaller batch. For an op that is missing or registered twice, use
+    tf.keras.optimizers.legacy or a plain RNN layer. The plugin needs tensorflow-cpu 2.10, and is no longer developed; an NVIDIA
+    GPU works without it under WSL2.
+  signs:
+    - <DXGI_ERROR_DEVICE_|The DirectML device has encountered an unrecoverable error>
+    - Multiple OpKernel registrations match NodeDef at the same priority
 
 op-has-no-gpu-kernel:
   stage: gpu
@@ -307,8 +351,12 @@ gpu-peer-access-broken:
 pinned-memory-exhausted:
   stage: gpu
   severity: warning
-  summary: The driver refuses to pin more of the machine's memory for copies to the GPU. Windows and WSL2 allow only a part of it.
-  fix: Feed the data in batches (tf.data) instead of as one large array.
+  summary: >-
+    The driver refuses to pin memory for copies to the GPU. For a large size, that is a limit: Windows and WSL2 allow only a part
+    of the machine's memory. For a small one, the GPU's memory is taken or the driver has failed.
+  fix: >-
+    Feed the data in batches (tf.data) instead of as one large array, and set TF_FORCE_GPU_ALLOW_GROWTH to true. If small sizes
+    fail, close other programs that use the GPU, and restart.
   signs:
     - could not allocate pinned host memory
     - "bytes on host: CUDA_ERROR_OUT_OF_MEMORY"
@@ -384,6 +432,21 @@ gpu-out-of-memory:
   warnings:
     - CUDA_ERROR_OUT_OF_MEMORY
     - Allocator (GPU_{index}_bfc) ran out of memory trying to allocate
+    - "NvMapMemAllocInternalTagged: {call} error 12"
+
+convolution-results-differ:
+  kind_of: cudnn-failed
+  stage: gpu
+  severity: warning
+  summary: >-
+    XLA tried several of cuDNN's or cuBLAS's kernels, and their results differ. It goes on with one of them; usually they only
+    round differently.
+  fix: >-
+    If the model computes rightly, ignore this. Otherwise install the cuDNN that the release was built with, or pass
+    jit_compile=False.
+  signs:
+    - Results <mismatch between different|do not match the reference>
+    - buffer_comparator.cc:{row}] Difference at
 
 cudnn-too-old-for-gpu:
   stage: gpu
@@ -472,6 +535,21 @@ gpu-not-listed:
     - no_gpu_listed importing|tensorflow_1_session|asks_for_gpus !windows !gpu_listed !gave_up !no-cuda-runtime !no_device !dso_missing !only_xla_gpu
     - no_gpu_listed !bare_empty_list|cpu-features|onednn|duplicate-factory|tensorrt !bazel !gpu_listed !gave_up !no-cuda-runtime !no_device !only_xla_gpu
 
+cudnn-rnn-failed:
+  kind_of: cudnn-failed
+  stage: gpu
+  vague: true
+  summary: >-
+    cuDNN's kernel for an LSTM or GRU layer failed. Usually the GPU's memory ran out; or this cuDNN, driver or TensorFlow has a
+    bug, or a batch is empty or fully masked.
+  fix: >-
+    Set TF_FORCE_GPU_ALLOW_GROWTH to true, use a smaller batch of a fixed size or shorter sequences, and close other programs that
+    use the GPU. Try the newest cuDNN of the same major, another driver and another TensorFlow release. An RNN layer around an
+    LSTMCell avoids cuDNN.
+  replaces: [cudnn-failed]
+  signs:
+    - Failed to call <ThenRnn|DoRnn>
+
 autotuner-finds-no-kernel:
   kind_of: cudnn-failed
   stage: gpu
@@ -509,7 +587,8 @@ xla-compilation-failed:
   summary: TensorFlow could not compile a GPU kernel at run time. Usually it does not find libdevice or ptxas, parts of CUDA's compiler.
   fix: >-
     Look at the lines that TensorFlow printed before the traceback, or run `tfwheels doctor` on Linux. Setting XLA_FLAGS to
-    --xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`, usually mends it.
+    --xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`, usually mends it. If the GPU is newer than this TensorFlow's CUDA,
+    use a later release.
   signs:
     - JIT compilation failed. [
     - "<UNKNOWN|UnknownError>: ... JIT compilation failed"
@@ -517,6 +596,7 @@ xla-compilation-failed:
     - Generating device code failed
     - <Failed to compile generated PTX with ptxas|failed to get PTX kernel|Failed to load PTX text as a module>
     - JIT compilation failed$
+    - "LLVM ERROR: Cannot select: intrinsic %llvm.nvvm"
 
 cudnn-failed:
   stage: gpu
@@ -527,15 +607,17 @@ cudnn-failed:
   fix: >-
     Set TF_FORCE_GPU_ALLOW_GROWTH=true (before 1.14, the session's gpu_options.allow_growth), look for other processes with
     `nvidia-smi`, and try a smaller batch. If memory is free, install the CUDA and cuDNN that this release was built with
-    (`tfwheels doctor` checks them), update the driver and the system, delete ~/.nv, and restart. From the RTX 30 series on, a GPU needs CUDA 11, and so
-    TensorFlow 2.4 or later.
+    (`tfwheels doctor` checks them), update the driver and the system, delete ~/.nv, and restart. From the RTX 30 series on, a GPU
+    needs CUDA 11, and so TensorFlow 2.4 or later; cuFFT on the RTX 40 series needs CUDA 11.8. If it remains, try another
+    TensorFlow release.
   on_macos: >-
     Set the session's gpu_options.allow_growth, close other programs that use the GPU, and check that CUDA, its driver and cuDNN
     are the versions that this release was built with.
   on_windows: >-
     Set TF_FORCE_GPU_ALLOW_GROWTH to true, close other programs that `nvidia-smi` lists, and check that CUDA and cuDNN are the
     versions that this release was built with. If they are, update the driver. From the RTX 30 series on, a GPU needs CUDA 11, and
-    so TensorFlow 2.4 or later.
+    so TensorFlow 2.4 or later. If it strikes at random in a long run, raise Windows' TdrDelay, and try another TensorFlow
+    release.
   signs:
     - DNN library <is not found|initialization failed>
     - Could not create cudnn handle
@@ -556,7 +638,7 @@ cudnn-failed:
     - Failed to create cuFFT batched plan
     - Autotuning failed for HLO ... No valid config found
     - <CUDNN_STATUS_MAPPING_ERROR|CUBLAS_STATUS_INTERNAL_ERROR|CUSOLVER_STATUS_INTERNAL_ERROR|CUFFT_INTERNAL_ERROR|CUSPARSE_STATUS_NOT_INITIALIZED|CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED>
-    - <Failed to call ThenRnn|Failed to call DoRnn|cuSolverDN call failed|failed to make cuFFT batched plan|failed to run cuBLAS routine|GetConvolveAlgorithms(|Dnn is not supported|cuDNN Backward Data function launch failure|cuDNN Backward Filter function launch failure>
+    - <cuSolverDN call failed|failed to make cuFFT batched plan|failed to run cuBLAS routine|GetConvolveAlgorithms(|Dnn is not supported|cuDNN Backward Data function launch failure|cuDNN Backward Filter function launch failure>
     - RET_CHECK failure ... dnn != nullptr
     - <No valid engine configs for|Failed to set cuDNN stream|Failed to initialize the cuBLAS|failed to create cublasLt handle>
     - cuDNN failed to initialize
@@ -581,10 +663,12 @@ code-needs-a-gpu:
   stage: libraries
   anywhere: true
   vague: true
-  summary: The code runs only on a GPU, and this TensorFlow is running on the CPU.
+  summary: The code runs only on an NVIDIA GPU, and this TensorFlow is not using one.
   fix: >-
-    Find out why TensorFlow has no GPU: the first lines of its output tell, as does `tfwheels doctor` on Linux. Or change the code
-    to run anywhere: channels_last, plain LSTM layers and soft device placement.
+    Find out why TensorFlow has no GPU: the first lines of its output tell, as does `tfwheels doctor` on Linux. If it lists
+    XLA_GPU and no GPU, the driver works, and CUDA or cuDNN is missing or of another version. A build for the CPU, DirectML or
+    Metal has no such ops. Or change the code to run anywhere: channels_last, plain LSTM layers and soft device placement.
+  replaces: [op-has-no-kernel, nccl-failed]
   signs:
     - "No OpKernel was registered to support Op 'CudnnRNN"
     - "only supports <NHWC on device type CPU|the NHWC tensor format on the CPU>"
@@ -596,6 +680,7 @@ code-needs-a-gpu:
     - device specification '/<device:GPU|gpu>:0' because no devices matching
     - /device:GPU:0 unknown device
     - "OpKernel for <'CPU'|CPU> devices compatible with node ... Registered: device='GPU'"
+    - "No OpKernel was registered to support Op 'Nccl ... ... Registered devices: [CPU<|,XLA_CPU|,XLA_CPU,XLA_GPU>]"
 
 process-killed:
   stage: gpu

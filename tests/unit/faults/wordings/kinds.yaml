@@ -201,10 +201,6 @@ builds outside the known causes:
     says: ["unpack"]
     log: |
       java.io.IOException: Error extracting /b/a.tar.gz to /b: Unexpected end of ZLIB input stream
-  - cause: source-does-not-link
-    says: ["14.3"]
-    log: |
-      ld: malformed trie, node past end file 'a.so'
   - cause: code-does-not-compile
     log: |
       pool.cc:9:3: error: 'odd' was not declared in this scope
