@@ -2,9 +2,10 @@
 
 The rows are 6.1, 12.0 and nothing; by default, all. Each run starts in a new virtual environment with pip,
 and has --no-check. The peer is `pip install "tensorflow[and-cuda]==VERSION"` for the same release. For 12.0
-it is the longer of that and ptxas alone: the `compile` step of `tfwheels build`, with nothing beside it.
+it is the longer of that and plain ptxas: xargs runs it on every core, over the same PTX, the largest first.
+Those two take minutes, in which a shared machine's speed drifts by more than the limit, so they take turns.
 
-It needs 12 GB in TMPDIR. The row for 12.0 compiles twice, about 12 CPU-minutes each time. Prints a Markdown
+It needs 12 GB in TMPDIR. The row for 12.0 compiles twice, about 10 CPU-minutes each time. Prints a Markdown
 table of medians, and exits with 1 if a row misses its limit.
 """
 
@@ -12,21 +13,37 @@ import argparse
 import json
 import os
 import resource
+import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.turns import seconds_in_turns
 from tests.support.cli import TFWHEELS
 from tests.support.machine import run
+from tests.support.wheels import make_cell
 from tfwheels import markdown
+from tfwheels.building.repack.ahead import fetch_for_repack, ptx_to_compile
+from tfwheels.building.repack.upstream import downloaded_wheel
+from tfwheels.cache import cache_dir
 from tfwheels.compat.releases import default_release
+from tfwheels.host.limits import usable_cores
+from tfwheels.progress import Reporter, Timings
+from tfwheels.wheels.archive import open_archive
+from tfwheels.wheels.unpack import unpack
 
 VERSION = default_release().latest
 MOST_TIMES = {"6.1": 1.25, "12.0": 1.15}
 MOST_SECONDS_FOR_NOTHING = 2
+
+
+def with_own_caches(folder):
+    caches = {"TFWHEELS_CACHE_DIR": str(folder / "cache"), "PIP_CACHE_DIR": str(folder / "pip")}
+    return {"env": {**os.environ, **caches}, "cwd": folder}
 
 
 @contextmanager
@@ -35,11 +52,10 @@ def new_environment():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run(sys.executable, "-m", "venv", folder / "env")
-        caches = {"TFWHEELS_CACHE_DIR": str(folder / "cache"), "PIP_CACHE_DIR": str(folder / "pip")}
 
         def timed(*command):
             start, cpu_start = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            run(*command, env={**os.environ, **caches}, cwd=folder)
+            run(*command, **with_own_caches(folder))
             seconds = time.perf_counter() - start
             cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_start
             print(f"{' '.join(command[2:])}: {seconds:.1f} s, {cpu:.1f} s of CPU", file=sys.stderr)
@@ -55,37 +71,64 @@ def plain_pip():
         )
 
 
-def record_in(folder):
-    """Also prints the CPU time of ptxas. Its work is always the same, so that shows a machine that drifts."""
-    record = json.loads(next(folder.rglob("*.whl.json")).read_text())
-    if seconds := record["made_with"].get("ptxas_cpu_seconds"):
-        print(f"  ptxas: {seconds} s of CPU, in {record['timings']['compile']} s", file=sys.stderr)
-    return record
+def install_command(cc):
+    return (*TFWHEELS, "install", "--interpreter", "env", "--cc", cc, "--method", "repack", "--no-check")
 
 
-def ptxas_alone():
-    with new_environment() as (folder, timed):
-        timed(*TFWHEELS, "build", "--tf", VERSION, "--cc", "12.0", "--method", "repack")
-        return record_in(folder / "dist")["timings"]["compile"]
+def with_nothing_to_do(timed, cc):
+    return statistics.median(timed(*install_command(cc)) for _ in range(5))
 
 
 def ours(cc):
-    """The seconds of the first run, and the median of five more, which have nothing to do."""
+    """The seconds of the first run, and those of a run that has nothing to do."""
+    with new_environment() as (_, timed):
+        return timed(*install_command(cc)), with_nothing_to_do(timed, cc)
+
+
+def lay_out_for_ptxas(folder):
+    """Put ptxas there, and a file for each distinct PTX of the repack for 12.0. Returns how many."""
+    cell = make_cell("12.0", VERSION, "{}.{}".format(*sys.version_info), cuda="12.8")
+    reporter = Reporter(None)
+    fetch_for_repack(cell, reporter)
+    [ptxas] = cache_dir("tools").glob("*/ptxas")
+    shutil.copy(ptxas, folder)
+    with (
+        downloaded_wheel(cell, Timings(), reporter) as official,
+        open_archive(official.path) as archive,
+        unpack(archive, reporter, whole=False) as unpacked,
+    ):
+        texts = sorted(set(ptx_to_compile(cell, unpacked)), key=len, reverse=True)
+    for index, text in enumerate(texts):
+        (folder / f"{index:05}.ptx").write_bytes(text)
+    return len(texts)
+
+
+def round_for_6_1():
+    """The seconds of the peer, of `install`, and of `install` with nothing to do."""
+    return plain_pip(), *ours("6.1")
+
+
+def round_for_12_0():
+    pip = plain_pip()
     with new_environment() as (folder, timed):
-        command = (
-            *TFWHEELS,
-            "install",
-            "--interpreter",
-            "env",
-            "--cc",
-            cc,
-            "--method",
-            "repack",
-            "--no-check",
+        (folder / "peer").mkdir()
+        os.environ["TFWHEELS_CACHE_DIR"] = str(folder / "peer/cache")
+        modules = lay_out_for_ptxas(folder / "peer")
+        os.sync()
+        line = f"cd peer; ls *.ptx | xargs -P {usable_cores()} -I@ ./ptxas -arch=sm_120 @ -o @.cubin"
+        quietly = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        first, ptxas = seconds_in_turns(
+            install_command("12.0"), ("sh", "-c", line), **with_own_caches(folder), **quietly
         )
-        first = timed(*command)
-        record_in(folder / "cache/wheels")
-        return first, statistics.median(timed(*command) for _ in range(5))
+        made_with = json.loads(next((folder / "cache/wheels").rglob("*.whl.json")).read_text())["made_with"]
+        assert made_with["ptx_compiled"] == modules, "the two did not compile the same code"
+        assert f"V{made_with['ptxas']}" in run(folder / "peer/ptxas", "--version").stdout
+        own = made_with["ptxas_cpu_seconds"]
+        print(f"install: {first:.1f} s, with {own} s of CPU in ptxas; ptxas: {ptxas:.1f} s", file=sys.stderr)
+        return max(pip, ptxas), first, with_nothing_to_do(timed, "12.0")
+
+
+ROUNDS = {"6.1": round_for_6_1, "12.0": round_for_12_0}
 
 
 def main():
@@ -97,11 +140,7 @@ def main():
         parser.error(f"there is no row {unknown.pop()}")
     table, missed, idle = [], False, []
     for cc in (cc for cc in MOST_TIMES if cc in arguments.rows):
-        # The two take turns, so that a slow moment of the machine hits both.
-        rounds = [
-            (max(plain_pip(), ptxas_alone() if cc == "12.0" else 0), *ours(cc))
-            for _ in range(arguments.rounds)
-        ]
+        rounds = [ROUNDS[cc]() for _ in range(arguments.rounds)]
         peer, first, again = map(statistics.median, zip(*rounds, strict=True))
         idle.append(again)
         missed |= first / peer > MOST_TIMES[cc]

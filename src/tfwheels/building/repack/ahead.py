@@ -27,17 +27,18 @@ def fetch_for_repack(cell: Cell, reporter: Reporter) -> None:
         open_archive(upstream.path) as archive,
         unpack(archive, reporter, whole=False) as unpacked,
     ):
-        newest = max(_ptx_versions(cell, unpacked), key=numbers, default=None)
+        versions = (ptx.isa_version_of(text) or "1.0" for text in ptx_to_compile(cell, unpacked))
+        newest = max(versions, key=numbers, default=None)
     if newest:
         with open_toolchain(packages_to_compile_with(cell.cuda or cell.release.cuda, newest), reporter):
             pass
 
 
-def _ptx_versions(cell: Cell, unpacked: Unpacked) -> Iterator[str]:
-    """Of each PTX image that the repack will compile."""
+def ptx_to_compile(cell: Cell, unpacked: Unpacked) -> Iterator[bytes]:
+    """The text of each PTX image that the repack will compile."""
     for name, library in unpacked.libraries.items():
         if any(select(fatbin, cell.cc, cell.ptx).compile for fatbin, _ in library.code.groups):
             with file_named_in_errors(name):
                 for fatbin in unpacked.fatbins(name):
                     for source, _ in select(fatbin, cell.cc, cell.ptx).compile:
-                        yield ptx.isa_version_of(mended_text(unpacked.files[name], source)) or "1.0"
+                        yield mended_text(unpacked.files[name], source)
