@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+import tempfile
 import venv
 import zipfile
 from pathlib import Path
@@ -126,6 +127,16 @@ def test_pip_inflates_with_isal_where_it_loads_and_with_zlib_where_not(inflater,
         installers.install(python, ["--no-index", "--target=damaged", str(wheel)], Reporter())
     assert caught.value.failure.code == "damaged-file"
     assert inflater in caught.value.message
+
+
+def test_a_large_file_is_whole_on_a_file_system_that_is_nothing_but_cache(monkeypatch):
+    """tmpfs refuses writes past the page cache, as older kernels do everywhere."""
+    text = " ".join(map(str, range(700_000)))
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        monkeypatch.setenv("TMPDIR", folder)  # pip unpacks there first
+        words = ["--no-index", f"--target={folder}/site", str(wheel_to_inflate(text))]
+        installers.install(find_interpreter(sys.executable), words, Reporter())
+        assert Path(folder, "site/words.txt").read_text() == text
 
 
 def test_an_old_pip_is_left_as_it_is_while_ours_installs_into_its_environment(tmp_path):
