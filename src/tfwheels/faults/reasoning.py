@@ -111,7 +111,9 @@ def _driver_faults(seen: Observed) -> Iterator[Verdict]:
 
 
 def _sign_of_no_driver(seen: Observed) -> Sighting | None:
-    sign = _missing(seen).get(sonames.DRIVER) or seen.first("no_libcuda", "no_kernel_driver")
+    sign = _missing(seen).get(sonames.DRIVER) or seen.first("no_libcuda")
+    if not ("wsl" in seen and "no_device" in seen):  # WSL never has the kernel's driver, and libcuda answered
+        sign = sign or seen.first("no_kernel_driver")
     # A Jetson has a driver and no nvidia-smi. Other ARM boards and Macs need neither.
     has_nvidia_smi = "arm" not in seen and facts.operating_system(seen) != "macos"
     return sign or (seen.first("no_nvidia_smi") if has_nvidia_smi else None)

@@ -9,7 +9,8 @@ disk-full:
     Free some space, then run again. pip unpacks into the temporary folder: set TMPDIR (on Windows, TMP) to a folder on a larger
     disk. A GPU build takes 50 to 100 GB: Bazel's --output_user_root moves its files, and finished actions are kept. On Linux,
     `tfwheels clean` and `docker system df` help. Keras keeps its downloads in .keras in the home folder (KERAS_HOME moves it). In
-    a container, mount a larger folder there, and raise --shm-size.
+    a container, mount a larger folder there, and raise --shm-size. If pip downloads one version after another, use a Python that
+    the package supports.
   leads_to: [download-failed, out-of-memory, bazel-server-died, checksum-mismatch]
   signs:
     - No space left on device
@@ -17,16 +18,20 @@ disk-full:
     - You don't have enough free space in
     - There is not enough space on the disk
     - "LLVM ERROR: IO failure on output stream: No space"
-    - <write error (disk full?)|[Errno 28]|[Errno 122]>
+    - <write error (disk full?)|[Errno 122]>
+  when:
+    - disk_error !watch_limit
 
 bazel-out-of-memory:
   kind_of: out-of-memory
   stage: compile
   anywhere: true
-  summary: Bazel's own Java heap ran out.
+  summary: >-
+    A Java heap ran out: in a build with Bazel, that is Bazel's own.
   fix: >-
-    Give the machine or the engine more memory (the heap gets a quarter of it), or set the heap with the startup
-    option --host_jvm_args=-Xmx6g. Fewer jobs also lower its peak.
+    Give the machine or the engine more memory (the heap gets a quarter of it), or set the heap with the startup option
+    --host_jvm_args=-Xmx6g. Fewer jobs also lower its peak. For Gradle, raise -Xmx in org.gradle.jvmargs; for Spark,
+    spark.driver.memory.
   retry: fewer-jobs
   leads_to: [out-of-memory, bazel-server-died]
   signs:
@@ -55,7 +60,6 @@ out-of-memory:
     - frontend command failed with exit code 137
     - virtual memory exhausted
     - "<cc1plus|cc1|cicc>: out of memory"
-    - "LLVM ERROR: out of memory"
     - "final link failed: memory exhausted"
     - "ptxas fatal : Memory allocation failure"
     - "Catastrophic error: out of memory"
@@ -159,10 +163,13 @@ bazel-tool-lacks-uuid:
 
 xcode-missing:
   stage: configure
-  summary: Bazel finds no working Xcode, or not the SDK that it was told to use, or remembers one that has since been updated.
+  summary: >-
+    The build finds no working Xcode or command line tools, as after an update of macOS, or not the SDK that it was told to use.
+    Bazel also remembers an Xcode that has since been updated.
   fix: >-
-    Install the full Xcode, choose it with `xcode-select -s /Applications/Xcode.app/Contents/Developer`, accept its license
-    (`xcodebuild -license`), and run `bazel clean --expunge`. Drop any --macos_sdk_version.
+    Run `xcode-select --install`. For Bazel, install the full Xcode, choose it with `xcode-select -s
+    /Applications/Xcode.app/Contents/Developer`, accept its license (`xcodebuild -license`), and run `bazel clean --expunge`. Drop
+    any --macos_sdk_version.
   replaces: [bazel-has-no-toolchain]
   signs:
     - Xcode version must be specified to use an Apple CROSSTOOL
@@ -173,16 +180,17 @@ xcode-missing:
 bazel-has-no-toolchain:
   stage: configure
   summary: >-
-    Bazel has no C++ toolchain for the processor that it is to build for. Usually the tree's toolchain does not suit this Bazel,
-    or was not configured for this target, or is left from an earlier configuration.
+    Bazel has no toolchain for the processor or the system that it is to build for. Usually the tree's toolchain does not suit
+    this Bazel, or was not configured for this target, or is left from an earlier configuration.
   fix: >-
     Use the Bazel version that the release was tested with, run `bazel clean --expunge` and ./configure again, and check --cpu and
-    --config. For Android, configure the NDK. Old trees need a patch or a later release for aarch64.
+    --config. For Android, configure the SDK and the NDK. Old trees need a patch or a later release for aarch64.
   signs:
     - <No toolchain found for cpu|No default_toolchain found for cpu|does not contain a toolchain for cpu>
     - No matching toolchains found for types ... cpp:toolchain_type
     - Inconsistent crosstool configuration
     - no toolchain corresponding to ' ... found for cpu
+    - No matching toolchains found for types ... android
 
 pip-target-renamed:
   stage: fetch
@@ -234,7 +242,6 @@ workspace-lacks-setup:
     hermetic Python, and from 2.18 on it has the hermetic CUDA too. In TensorFlow's own tree, use the Bazel in its .bazelversion.
   signs:
     - <Repository|The repository> '<@|@@><python|python_version_repo|pypi|local_config_cuda|local_tsl|local_xla|io_bazel_rules_closure|cuda_cudart|rules_ml_toolchain>' <is not defined|could not be resolved>
-    - no such package '@python_version_repo//'
 
 bazel-cache-damaged:
   stage: configure
@@ -289,6 +296,14 @@ windows-build-not-set-up:
   signs:
     - <BAZEL_SH environment variable is not|bash not found. Please install MSYS2|createSymbolicLinkW failed|Couldn't find undname.exe>
     - CreateProcessW( ... <command is longer than|The filename or extension is too long>
+
+symbolic-links-refused:
+  kind_of: windows-build-not-set-up
+  stage: configure
+  anywhere: true
+  summary: Windows does not let this program make symbolic links.
+  fix: Turn on Developer Mode, or run it as an administrator.
+  signs:
     - <[WinError 1314]|symbolic link privilege not held|A required privilege is not held by the client>
 
 configure-not-run:
@@ -479,3 +494,12 @@ hermetic-python-not-listed:
   signs:
     - "Could not find requirements_lock.txt file matching specified Python version<. Specified python version: |>"
     - "Specified python version: {version} Python versions with available"
+    - Cannot match hermetic Python version to system Python version
+
+hermetic-llvm-not-listed:
+  kind_of: hermetic-version-not-listed
+  stage: fetch
+  summary: The tree downloads its own LLVM, and has none of the version that was asked for.
+  fix: Ask for one of the versions in the message, or build with --config=clang_local to use your own.
+  signs:
+    - Ensure LLVM {version} support is added prior to use

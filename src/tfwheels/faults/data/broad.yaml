@@ -108,7 +108,8 @@ bazel-cannot-load-tree:
     Start from the first ERROR line. Use the Bazel in the tree's .bazelversion (Bazelisk does; for older trees, the one that
     TensorFlow's guide lists) on a release tag, run `bazel clean --expunge` and ./configure, and build again. If the line names a
     repository, check that it can be downloaded; local_config_cuda and local_config_python come from your answers to `configure`.
-    If you edited a file that it names, check that edit.
+    If you edited a file that it names, check that edit. For python_version_repo, set HERMETIC_PYTHON_VERSION; from 2.18 on, CUDA
+    is the one that Bazel downloads.
   when:
     - rules_failed !built
 
@@ -171,7 +172,7 @@ code-does-not-link:
   fix: >-
     Name each library after the objects, with -L for its folder. `nm -D` tells which library has a function. Build all parts with
     one compiler and one C++ ABI. Names that start with TF_ are in -ltensorflow; if the linker warns of its .dynsym, pass
-    -fuse-ld=gold, or take another release.
+    -fuse-ld=gold, or take another release. TensorFlow Lite's static library also needs ruy, XNNPACK and its other dependencies.
   when:
     - linker_error !built !pip_failed !package_did_not_build
 
@@ -475,7 +476,7 @@ process-crashed:
     Run it with `python -X faulthandler` to see which call crashes. In an import, change the order of the imports, or try a new
     environment with only TensorFlow. If it passes with CUDA_VISIBLE_DEVICES=-1, install the release's own CUDA and cuDNN (on
     Linux, `tfwheels doctor` checks them). Otherwise try a smaller batch, and another release. If it crashes in the import,
-    upgrade NumPy, and import it before TensorFlow.
+    upgrade NumPy, and import it before TensorFlow. For a bus error in a container, raise --shm-size.
   when:
     - crashed !bazel !cudnn-missing !cuda-missing !cuda-version-mismatch !cuda-libraries-mixed !cuda-library-not-found !cuda-not-on-path !driver-too-old !driver-insufficient !driver-library-mismatch
 

@@ -93,6 +93,7 @@ facts:
     - <Anaconda3|Miniconda3>\<envs|lib>
     - "<): error C|): fatal error C|error LNK|error MSB|msvc_wrapper_for_nvcc>"
     - "<platform/windows/|Call to CreateProcess failed|return code: 4294967295>"
+    - error D8021
   macos_loader:  # old GPU builds for macOS also print /usr/local/cuda and LD_LIBRARY_PATH
     - "<on darwin|Library not loaded:|Reason: image not found|/Applications/Xcode>"
     - "CUDA library libcu ... .dylib"
@@ -293,6 +294,8 @@ symptoms:
   release_not_offered:
     - "satisfies the requirement tensorflow<|-gpu|_gpu|-cpu><|[and-cuda]><==|~=>{asked}"
     - "<No matching distribution found for|Unable to find installation candidates for> tensorflow<|-gpu|_gpu|-cpu><==|~=|(>{asked}"
+  cpu_package_not_offered:
+    - <satisfies the requirement|No matching distribution found for> tensorflow<-|_>cpu<==| (>
   tensorflow_1_not_offered:
     - "<satisfies the requirement|No matching distribution found for> tensorflow<|-gpu|_gpu|-cpu><==|~=><1.|0.>"
   late_tensorflow_gpu_not_offered:
@@ -306,6 +309,10 @@ symptoms:
     - "tensorflow<-|_>gpu-2.12.0.tar.gz"
   install_failed:
     - "<metadata-generation-failed|subprocess-exited-with-error|Command errored out with exit status|Failed building wheel>"
+  wheel_command_missing:
+    - invalid command 'bdist_wheel'
+  isolated_build:
+    - <pip-build-env-|Getting requirements to build wheel>
   connection_retried:
     - Retrying (Retry(total={left}, ... after connection broken by
   package_without_wheels:
@@ -322,6 +329,10 @@ symptoms:
     - "<[WinError 126]|[WinError 1114]|[WinError 193]>"
   dll_start_failed:
     - (DLL) initialization routine failed
+  starts_a_program:
+    - <_winapi.CreateProcess|in _execute_child>
+  not_a_windows_program:
+    - "[WinError 193] %1"
   native_module_missing:
     - No module named <'|'_|_|>pywrap_tensorflow
   other_dll_failed:
@@ -344,6 +355,8 @@ symptoms:
     - "error: 'if constexpr' only available with"
   clang_finds_no_cuda:
     - "error: cannot find <CUDA installation|libdevice for sm_>"
+  offsetof_extension:
+    - defining a type within 'offsetof' is a Clang extension
   keras_module_missing:
     - "No module named 'keras.<engine|layers.|utils.|legacy_tf_layers|wrappers|optimizer_v|backend.|preprocessing.|saving.|src.engine|__internal__|api._v2|datasets.|objectives>"
     - "No module named 'tensorflow.keras.<engine|wrappers|layers.experimental|legacy>"
@@ -378,10 +391,12 @@ symptoms:
     - <has no attribute 'contrib'|No module named 'tensorflow.contrib>
   bundled_symbol_missing:
     - "<_pywrap_tensorflow_internal|libtensorflow_cc|libtensorflow_framework>.so<|.1|.2>: undefined symbol: _Z<N|NK|TIN|TVN><6snappy|4absl|4grpc|6google8protobuf|3re2>"
+  module_lacks_bundled_symbol:
+    - "<pyext/_message|_upb/_message|_cython/cygrpc|libarrow|libgrpc|libprotobuf> ... <undefined symbol: _Z|symbol not found in flat namespace '__Z|Symbol not found: __Z>"
   loss_is_nan:
     - "loss<:|=> nan"
   dependency_missing:
-    - "No module named '<absl|google|google.protobuf|wrapt|termcolor|gast|astunparse|opt_einsum|ml_dtypes|flatbuffers|keras|tensorflow_estimator|imp>'"
+    - "No module named '<absl|google|google.protobuf|wrapt|termcolor|gast|astunparse|opt_einsum|ml_dtypes|flatbuffers|keras|tensorflow_estimator>'"
     - No module named <protobuf|google.protobuf|enum|absl>
   setuptools_module_missing:
     - No module named '<pkg_resources'|distutils'|distutils.>
@@ -411,6 +426,19 @@ symptoms:
     - <session crashed|session has crashed|Runtime died>
   memory_error:
     - ^MemoryError$
+  copy_to_gpu_failed:
+    - Failed copying input tensor from ... CPU:0 to ... GPU:{index} in order to run _E
+  cuda_folder_not_found:
+    - You can choose the search directory by setting xla_gpu_cuda_data_dir
+    - Searched for CUDA in the following directories
+  watch_limit:
+    - inotify <watch|instance> limit reached
+  disk_error:
+    - "[Errno 28]"
+  optimizer_step:
+    - <_update_step_xla|StatefulPartitionedCall_>
+  platform_not_registered:
+    - could not find registered platform with id
   list_unhashable:
     - "TypeError: unhashable type: 'list'"
   console_missing:
@@ -420,6 +448,7 @@ symptoms:
     - "<bad marshal data|SystemError: unknown opcode>"
   allocation_refused:
     - "[Errno 12] Cannot allocate memory"
+    - "LLVM ERROR: out of memory"
   undefined_symbol:
     - ".so: undefined symbol: {symbol:word}"
   system_symbol_missing:
@@ -595,6 +624,7 @@ progress:
     - <Package 'external' contains errors|An error occurred during the fetch of repository|error loading package '|Encountered error while reading extension file>
     - <contains an error and its package is in error|crosses boundary of subpackage|Error evaluating WORKSPACE|is not visible from target|cycle in dependency graph|errors encountered while analyzing target>
     - <Extension file '|Extension '> ... .bzl' has errors
+    - no such package '@python_version_repo//'
   cmake_build_failed:
     - <error MSB6006|error MSB3073|error MSB8066> ... <tensorflow|tf_core|tf_python>
     - <tensorflow|tf_core|tf_python> ... <error MSB6006|error MSB3073>

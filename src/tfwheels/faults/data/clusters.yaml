@@ -3,10 +3,13 @@
 job-request-refused:
   stage: install
   anywhere: true
-  summary: Slurm refused the job. Usually no partition that you may use has the GPUs, memory or time that it asks for.
+  summary: >-
+    Slurm did not take the job or the step. Usually no partition that you may use has the GPUs, memory or time that it asks for;
+    or a step asks for more than its job has, or the controller is down.
   fix: >-
     List the partitions with their GPUs and limits (`sinfo -o '%P %G %m %l'`), and ask for one of them by those names, as in
-    --partition=NAME --gres=gpu:1. Some clusters also want --account or --qos.
+    --partition=NAME --gres=gpu:1. Some clusters also want --account or --qos. Let srun ask for no more than the job was given.
+    `scontrol ping` shows whether the controller answers.
   signs:
     - "<sbatch|srun|salloc>: error: <Batch job submission failed|Unable to allocate resources|Job submit/allocate failed|Invalid generic resource|invalid partition specified|Unable to create step>"
 
@@ -91,12 +94,13 @@ file-locking-unavailable:
 too-many-open-files:
   stage: gpu
   anywhere: true
-  summary: The process has as many files open as it may.
+  summary: The process has as many files open, or watched, as it may.
   fix: >-
     Raise the limit (`ulimit -n` on Linux and macOS, Docker's --ulimit nofile), read fewer files at once, and close summary
-    writers that you are done with.
+    writers that you are done with. For inotify, raise fs.inotify.max_user_watches, or turn the file watcher off.
   signs:
     - Too many open files
+    - inotify <watch|instance> limit reached
 
 temporary-folder-unusable:
   stage: gpu
@@ -123,14 +127,18 @@ workers-cannot-connect:
   stage: gpu
   anywhere: true
   vague: true
-  summary: The workers of a distributed run do not reach each other, or one of them cannot listen on its port.
+  summary: >-
+    The workers of a distributed run do not reach each other, or one of them cannot listen on its port, or has died. A remote TPU
+    is such a worker.
   fix: >-
     Give every worker the same cluster in TF_CONFIG, each with its own index and a free port that the others can reach, and unset
     http_proxy and https_proxy for them. If one worker died, read its log first. For "OS Error" in TensorFlow 1, set
-    GRPC_POLL_STRATEGY to poll.
+    GRPC_POLL_STRATEGY to poll. A remote TPU cannot run generators or tf.py_function, so feed it with tf.data from a bucket; and
+    it dies when its memory runs out.
   signs:
     - Could not start gRPC server
     - "<UnavailableError|UNAVAILABLE>: <failed to connect to all addresses|Socket closed|OS Error|Connect Failed>"
     - "Unavailable: <OS Error|Stream removed|Socket closed|Connect Failed|Connection reset by peer>"
+    - "UnavailableError: ... failed to connect to all addresses"
   warnings:
     - CreateSession still waiting for response from worker

@@ -45,11 +45,12 @@ build-tool-needs-newer-libstdcxx:
 cxx-headers-missing:
   stage: compile
   summary: >-
-    The compiler or the linker does not find the C++ standard library. Usually Clang takes the newest GCC installation on the
-    machine, whose C++ files are not installed; or a cross-compiler lacks its include folders.
+    The compiler or the linker does not find the C++ standard library, or its own headers. Usually Clang takes the newest GCC
+    installation on the machine, whose C++ files are not installed; or a cross-compiler lacks its include folders.
   fix: >-
     Install them for the GCC that `clang -v` says it selected: libstdc++-12-dev on Ubuntu 22.04, libstdc++-14-dev on 24.04. Then
-    run `bazel clean --expunge`, and build again.
+    run `bazel clean --expunge`, and build again. For stddef.h, name Clang by its real path, or pass the include folder under
+    `clang -print-resource-dir` with -isystem.
   on_macos: >-
     Install Xcode's command line tools again (`xcode-select --install`), then run `bazel clean --expunge`. Use Apple's Clang and
     not conda's, or set SDKROOT.
@@ -57,6 +58,7 @@ cxx-headers-missing:
     - "fatal error: '<atomic|array|algorithm|cstddef|cstdint|cstdlib|cstring|cstdio|cassert|cmath|string|vector|memory|limits|utility|type_traits|iostream|functional|new|map|cerrno|climits|cctype|iosfwd|ostream|chrono|tuple|string_view|initializer_list>' file not found"
     - "<cannot find|unable to find library> -lstdc++"
     - "c++/v1/ ... fatal error: '<string|stdio|stdlib|wchar|math>.h' file not found"
+    - "fatal error: '<stddef|stdarg>.h' file not found"
 
 flags-for-another-compiler:
   stage: compile
@@ -68,7 +70,9 @@ flags-for-another-compiler:
     (--config=cuda_nvcc from 2.18 on). A GPU build of an old tree needs --config=cuda. Unset a CC that names another compiler, and
     run `bazel clean --expunge`. `tfwheels build` sets this up for you.
   on_macos: Use Xcode's Clang. Unset CC and CXX, take any GCC off PATH, and run `bazel clean --expunge`.
-  on_windows: Use the one compiler that TensorFlow's guide names for this release, without flags from other systems' guides.
+  on_windows: >-
+    Use the one compiler that TensorFlow's guide names for this release, without flags from other systems' guides. For
+    pycocotools, install a current version, which has wheels.
   replaces: [configure-cannot-find-cuda]
   signs:
     - "error: unrecognized command<-| >line option '<--cuda-|--no-cuda-|-Xcuda-|-nvcc_options|-fcuda-|-Qunused|-fcolor-diagnostics|-Wthread-safety|-Wself-assign|-Xclang|-stdlib=|--offload-|-mllvm|--target=|-Wno-c++11-narrowing>"
@@ -78,6 +82,20 @@ flags-for-another-compiler:
     - "error D8021 : invalid numeric argument '/W"
     - "error: unrecognized command<-| >line option '<-Wno-gnu-offsetof|-Wunused-private|-fno-experimental|-fbracket-depth|-Wshorten-64|-fobjc-|-Wgnu|-fmodules|-ferror-limit|-no-canonical-system|-Xcompiler|-gencode|--expt-|--compiler-options>"
     - Illegal ambiguous match ... ... using_<nvcc|clang>
+
+numpy-probe-fails:
+  kind_of: dependency-does-not-build
+  stage: compile
+  vague: true
+  summary: >-
+    An old NumPy is being compiled, because it has no wheel for this Python and processor. Its probes of the compiler print errors
+    that are not the failure.
+  fix: >-
+    Use a NumPy that has a wheel (from 1.21 on, for Apple silicon), by loosening its pin or moving to a later TensorFlow, or take
+    it from conda-forge.
+  replaces: [processor-flag-unknown]
+  signs:
+    - CCompilerOpt.cc_test_flags ... testing failed
 
 processor-flag-unknown:
   stage: compile
@@ -194,6 +212,14 @@ cutlass-below-5-3:
   signs:
     - "cutlass ... error: use of undeclared identifier '__hfma2'"
 
+noinline-clashes:
+  kind_of: gcc-too-new
+  stage: compile
+  summary: CUDA's macro __noinline__ clashes with the C++ library of GCC 12 and later, when Clang compiles GPU code.
+  fix: Compile the GPU code with nvcc, or use Clang 17 or later, or GCC 11's C++ library.
+  signs:
+    - "error: use of undeclared identifier 'noinline'; did you mean"
+
 cuda-too-new-for-clang:
   stage: compile
   summary: Clang does not support the CUDA whose headers it is given. Usually it is older than that CUDA.
@@ -201,7 +227,6 @@ cuda-too-new-for-clang:
   signs:
     - "__clang_cuda_ ... error: ... <texture_fetch_functions.h' file not found|no template named 'texture'>"
     - "error: CUDA version ... is <only partially supported|newer than the latest>"
-    - "error: use of undeclared identifier 'noinline'; did you mean"
 
 host-compiler-too-new-for-cuda:
   stage: compile
@@ -210,7 +235,7 @@ host-compiler-too-new-for-cuda:
     {gcc}]][[, which is Clang below {clang}]].
   fix: >-
     Install [[gcc-{gcc} and g++-{gcc}||an older compiler]], set GCC_HOST_COMPILER_PATH[[=/usr/bin/gcc-{gcc}|| to it]] and run
-    configure again; or use a newer CUDA.
+    configure again; or use a newer CUDA. For an undeclared memcpy, pass nvcc -D_FORCE_INLINES.
   on_macos: >-
     Install the Xcode command line tools that this CUDA's install guide lists, choose them with `xcode-select -s`, and run `bazel
     clean --expunge`.
@@ -340,7 +365,8 @@ clang-too-new:
     tested with.
   fix: >-
     Use the Clang that the release was tested with (16 for 2.13 and 2.14, 17 up to 2.17, then 18), or pass
-    --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt. For a version script, pass --linkopt=-Wl,--undefined-version.
+    --copt=-Wno-error=[[{flag}||NAME]] and the same as --host_copt. For offsetof, pass --copt=-Wno-gnu-offsetof-extensions. For a
+    version script, pass --linkopt=-Wl,--undefined-version.
   replaces: [warning-made-an-error]
   signs:
     - "error: defining a type within 'offsetof'"
@@ -348,7 +374,8 @@ clang-too-new:
     - "error: a template argument list is expected after a name prefixed by the template keyword"
     - "error: argument unused during compilation: '--cuda-path"
     - "version script assignment of ... failed: symbol not defined"
-    - defining a type within 'offsetof' is a Clang extension
+  when:
+    - offsetof_extension !compiler_error !built
 
 glibc-too-new-for-source:
   stage: compile
@@ -393,9 +420,10 @@ gpu-arch-unknown-to-compiler:
   stage: compile
   summary: The device compiler does not know [[compute capability {cc}||a compute capability that was asked for]].
   fix: >-
-    [[Build with CUDA {first_cuda} or later||Build with a CUDA that has it]][[, but before {dropped_in}]], or ask for a lower
-    capability of the same major, whose code the GPU also runs. With Clang as the device compiler, use a newer Clang or
-    --config=cuda_nvcc.
+    If your GPU is not of that capability, take it out of the script's -gencode or -arch flags, or of your answer to `configure`,
+    and name your GPU's. Otherwise: [[build with CUDA {first_cuda} or later||build with a CUDA that has it]][[, but before
+    {dropped_in}]], or ask for a lower capability of the same major, whose code the GPU also runs. With Clang as the device
+    compiler, use a newer Clang or --config=cuda_nvcc.
   signs:
     - Unsupported gpu architecture '<compute|sm>_{arch}
     - "unsupported CUDA gpu architecture: <compute|sm>_{arch}"
@@ -452,13 +480,14 @@ python-not-on-path:
   stage: compile
   anywhere: true
   summary: >-
-    The build does not find the Python that it calls. Usually its scripts call `python` or `python3`, and the PATH that Bazel
-    gives them has no program of that name.
+    The build does not find, or cannot run, the Python that it calls. Usually its scripts call `python` or `python3`, and the PATH
+    that Bazel gives them has no program of that name.
   fix: >-
     Install python-is-python3, or link one, as in `sudo ln -s "$(which python3)" /usr/bin/python`. Link python3 there too if it
     lies elsewhere, or pass --action_env=PATH and --host_action_env=PATH. Check PYTHON_BIN_PATH too, and configure again.
   on_windows: >-
-    Put Python's folder on PATH, set PYTHON_BIN_PATH to python.exe, and configure again.
+    Put Python's folder on PATH, set PYTHON_BIN_PATH to python.exe, and configure again. Bazel tests that path with bash, so set
+    BAZEL_SH to MSYS2's bash.exe and not WSL's, write forward slashes, and do not use the Python from the Microsoft Store.
   signs:
     - "env: <'|>python<|2|3><'|>: No such file"
     - "env: can't execute 'python"
@@ -466,26 +495,28 @@ python-not-on-path:
     - "'PYTHON_BIN_PATH' environment variable is not set"
     - "Cannot find python in PATH"
     - "execvp(<python|/usr/bin/python>, ... No such file"
-    - "<Python Configuration Error: --define PYTHON_BIN_PATH|Invalid python path:|Python Configuration Error: Invalid python library path>"
+    - "<Configuration Error: --define PYTHON_BIN_PATH|Invalid python path:|Python Configuration Error: Invalid python library path>"
 
 python-build-dependency-missing:
   stage: package
   anywhere: true
   summary: >-
     The Python that runs does not find or cannot use [[the module {module}||a package or a header that the build needs]]. Usually
-    it is not installed for that Python, or the build is configured for another one.
+    it is not installed for that Python, or the build is configured for another one, or that Python is too new for the tree.
   fix: >-
     Install the package that has [[{module}||it]] with the pip of the Python in PYTHON_BIN_PATH (`future` has builtins; install
     keras_preprocessing and keras_applications with --no-deps), and run the build again: finished actions are kept. On Linux,
     Python.h is in the distribution's python3-dev. If it is installed, check that PYTHON_BIN_PATH names that Python, and configure
-    again.
+    again. bdist_wheel is in the package `wheel`. Trees up to 2.6 take Python 3.10's warning about distutils for a failure: use
+    Python 3.9, or a later tree.
   signs:
-    - "invalid command 'bdist_wheel'"
     - Is numpy installed?
     - Problem getting python include path
     - "Python.h: No such file"
     - Problem getting numpy include path
     - "<'Python.h' file not found|Cannot open include file: 'Python.h'|numpy/arrayobject.h: No such|'numpy/arrayobject.h' file not found>"
+  when:
+    - wheel_command_missing !installed
 
 auditwheel-wants-tensorflow:
   stage: package
@@ -519,6 +550,7 @@ script-has-windows-line-ends:
     - "$'\\r': command not found"
     - syntax error near unexpected token '$'\r'
     - "sh^M: bad interpreter"
+    - "env: '<python|python3|bash|sh>\\r': No such file"
 
 script-needs-bash:
   stage: compile
@@ -554,6 +586,21 @@ stylegan-finds-no-compiler:
   signs:
     - Could not find MSVC/GCC/CLANG installation
 
+package-needs-compiler:
+  kind_of: compiler-missing
+  stage: compile
+  anywhere: true
+  summary: pip has to compile a package, because that version has no wheel for this Python, and it finds no working compiler.
+  fix: >-
+    Use a Python, or a version of that package, for which it has wheels. Or install the compiler: on Windows, Microsoft's C++
+    Build Tools with the Windows SDK; on a Mac, `xcode-select --install`.
+  replaces: [compiler-missing, xcode-missing]
+  when:
+    - compiler-missing|xcode-missing package_did_not_build|pip_failed !bazel
+  signs:
+    - Microsoft Visual C++ 14.0 <is|or greater is> required
+    - "Cannot open include file: '<math|io|stdio|basetsd|corecrt>.h'"
+
 compiler-missing:
   stage: compile
   anywhere: true
@@ -563,7 +610,8 @@ compiler-missing:
   fix: >-
     Install g++ (or Clang and lld), check CC and the compiler paths in .tf_configure.bazelrc, and configure again. g++ must have
     the version of gcc, and gcc must be named by its real path, not through a link. "Cannot find 'ld'" means the linker of
-    -fuse-ld (ld.lld or ld.gold): put it beside the compiler.
+    -fuse-ld (ld.lld or ld.gold): put it beside the compiler. If the linker's name in the message makes no sense, this Bazel
+    misreads this Clang: use the system's, or a newer Bazel.
   on_windows: >-
     Install Visual Studio's C++ build tools, and work in their x64 Native Tools prompt. For Bazel, set BAZEL_VC to their VC
     folder, and configure again. Check BAZEL_VC_FULL_VERSION too, and that this Bazel is not older than Visual Studio.
@@ -580,7 +628,7 @@ compiler-missing:
     - Cannot find compiler 'cl.exe' in PATH
     - <error trying to exec|cannot execute> '<as|cc1|ld|cc1obj|cc1objplus>'
     - "<g++|gcc|clang++|x86_64-linux-gnu-gcc|aarch64-linux-gnu-gcc>: <command not found|not found>"
-    - "<unable to execute 'gcc': No such|Failed to preprocess host compiler properties|No CMAKE_CXX_COMPILER could be found|Microsoft Visual C++ 14.0 is required|Microsoft Visual C++ 14.0 or greater is required>"
+    - "<unable to execute 'gcc': No such|Failed to preprocess host compiler properties|No CMAKE_CXX_COMPILER could be found>"
     - <vc_installation_error_x64.bat failed|BAZEL_VC does not work properly|Microsoft Visual Studio configuration file 'vcvars64.bat' could not be found>
     - "@local_config_cc//': ... ... in configure_windows_toolchain"
     - Executable '<ld.lld|ld|lld>' doesn't exist

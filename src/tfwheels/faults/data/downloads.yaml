@@ -162,11 +162,12 @@ download-gone:
   network: not-found
   kind_of: download-failed
   stage: fetch
-  summary: A file to download is not at any of its addresses.
+  summary: A file to download is not at any of its addresses, or the server no longer gives it out.
   fix: >-
     Check the address; a wheel's must have a release, Python and platform that were published. For a file that Bazel downloads,
     put a copy in a folder under the name in its URL, and pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels
-    build`). Later patch releases often have the new address.
+    build`). Later patch releases often have the new address. For a dataset or weights of Keras, upgrade the package, or fetch the
+    file elsewhere into the folder .keras in your home folder.
   leads_to: [download-failed]
   signs:
     - "Error downloading [...] to ...: GET returned <404|410>"
@@ -177,19 +178,21 @@ download-gone:
     - "<CondaHTTPError|UnavailableInvalidChannel>: HTTP 404"
     - HTTP error 404 while getting
     - "404 Client Error: Not Found for url ... .whl"
+    - URL fetch failure on ... <403|404|None> -- <Forbidden|Not Found>
 
 download-failed:
   network: unavailable
   stage: fetch
   anywhere: true
   summary: >-
-    A download failed, which is usually a passing network fault, or a machine without access to the internet, as a cluster's nodes
-    often are.
+    A download failed. Usually that is a passing network fault, or a machine without access to the internet, as a cluster's nodes
+    often are; or the address is out of date.
   fix: >-
     Run the same command again: what has arrived is kept. If it keeps failing, check the proxy (HTTPS_PROXY). A file that Bazel
     wants can be fetched by hand into a folder: pass `--distdir FOLDER` to `bazel build` (or on Linux to `tfwheels build`). On a
     slow line, give pip a longer --timeout or a nearer mirror. For a machine without a network, fetch the packages elsewhere (`pip
-    download`), and install them with --no-index --find-links.
+    download`), and install them with --no-index --find-links. For apt's 404, run `apt-get update` in the same step, on a release
+    of Debian or Ubuntu that is still supported. GitHub no longer answers git://: write https://.
   retry: same
   signs:
     - Error downloading <[|from http>
@@ -245,3 +248,15 @@ index-does-not-answer:
     download`), and install them with --no-index --find-links.
   when:
     - connection_retried !installed !download-failed
+
+cloud-storage-unreachable:
+  kind_of: download-failed
+  stage: fetch
+  anywhere: true
+  summary: TensorFlow cannot reach Google Cloud Storage, or cannot log in to it.
+  fix: >-
+    Check the network and the proxy (HTTPS_PROXY), and for a private bucket GOOGLE_APPLICATION_CREDENTIALS. Or copy the files, and
+    give a local path. If it began with a new TensorFlow, try another release.
+  signs:
+    - All 10 retry attempts failed
+    - The transmission of request ... has been stuck at

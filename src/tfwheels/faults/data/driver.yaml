@@ -84,7 +84,8 @@ container-toolkit-cannot-reach-driver:
   fix: >-
     Make `nvidia-smi` work on the host first: install the driver, and reboot. On Linux, use Docker Engine, since Docker Desktop
     and the snap run where the driver is not. WSL 1 has no GPU. Under WSL2, update Windows, its NVIDIA driver and WSL (`wsl
-    --update`). If it remains, update nvidia-container-toolkit. On a machine without an NVIDIA GPU, leave --gpus out.
+    --update`). If it remains, update nvidia-container-toolkit. On a machine without an NVIDIA GPU, leave --gpus out. If it times
+    out, turn on persistence mode (`nvidia-smi -pm 1`).
   replaces: [container-without-gpu, driver-missing]
   signs:
     - "nvidia-container-cli<|.real>: initialization error: <driver error|load library failed|cuda error|WSL environment detected>"
@@ -133,11 +134,11 @@ jetson-libraries-not-mounted:
 container-toolkit-cannot-use-cgroups:
   stage: driver
   summary: >-
-    The NVIDIA Container Toolkit cannot set the container's device rules. It is older than the host's cgroup v2, or the engine
-    runs without root.
+    The NVIDIA Container Toolkit cannot set the container's device rules. Usually it is older than the host's cgroup v2, or the
+    engine runs without root, or the kernel hardens eBPF.
   fix: >-
     Update nvidia-container-toolkit (1.8 or later knows cgroup v2). For an engine without root, set `no-cgroups = true` in its
-    config.toml.
+    config.toml. For "invalid argument", set net.core.bpf_jit_harden to 1 or 0. CDI needs no such rules.
   signs:
     - "nvidia-container-cli: <container error: cgroup subsystem devices not found|mount error: failed to add device rules|mount error: open failed: /sys/fs/cgroup>"
 
@@ -179,9 +180,12 @@ docker-too-old:
 
 wsl-does-not-start:
   stage: install
-  summary: WSL2 does not start. Usually virtualization is off in the firmware or in Windows, or WSL's kernel is missing or old.
+  summary: >-
+    WSL2 does not start. Usually virtualization is off in the firmware or in Windows, or WSL's kernel is missing or old; or the
+    distribution's disk is full, damaged or gone.
   fix: >-
-    Turn virtualization on in the BIOS, enable the Windows feature "Virtual Machine Platform", restart, and run `wsl --update`.
+    Turn virtualization on in the BIOS, enable the Windows feature "Virtual Machine Platform", restart, and run `wsl --update`. If
+    it has worked before, run `wsl --shutdown`, free some space, and check that its ext4.vhdx is there.
   signs:
     - WslRegisterDistribution failed with error
     - "Error code: Wsl/"
@@ -192,14 +196,16 @@ container-image-not-found:
     The registry has no image with this name and tag for this platform. Old CUDA tags are deleted, TensorFlow's images have left
     gcr.io for tensorflow/tensorflow, and they are for x86-64 only.
   fix: >-
-    Choose a tag that the registry lists: nvidia/cuda needs a full one, such as 12.5.1-base-ubuntu22.04, and TensorFlow's lost
-    their -py3 after 2.1. On ARM, use NVIDIA's NGC image, or install TensorFlow into a Python image.
+    Check the name's spelling, log in for a private image, and choose a tag that the registry lists: nvidia/cuda needs a full one,
+    such as 12.5.1-base-ubuntu22.04, and TensorFlow's lost their -py3 after 2.1. On ARM, use NVIDIA's NGC image, or install
+    TensorFlow into a Python image.
   signs:
     - manifest for <tensorflow/|nvidia/cuda|nvcr.io/> ... not found
     - no matching manifest for linux/arm
     - manifest for ... tensorflow ... not found
     - "<pull access denied for|Error: image> <tensorflow|nvidia/cuda|gcr.io/tensorflow>"
     - "<tensorflow/tensorflow|nvidia/cuda>: ... <manifest unknown|: not found>"
+    - pull access denied for ... repository does not exist
 
 container-does-not-know-gpu:
   stage: driver
@@ -257,7 +263,8 @@ container-without-gpu:
     Install the NVIDIA Container Toolkit on the host, and start the container with `docker run --gpus all` (in Compose or
     Kubernetes, reserve a GPU; for Apptainer, pass --nv). If only nvidia-smi works there, set
     NVIDIA_DRIVER_CAPABILITIES=compute,utility. Do not install a driver in the image. In Colab or Kaggle, choose a runtime with a
-    GPU. If it was started with a GPU, take any `stubs` folder off the search path for libraries.
+    GPU. If it was started with a GPU, take any `stubs` folder off the search path for libraries. TensorFlow's own image has CUDA
+    only where its tag ends in -gpu.
   on_macos: >-
     A container on a Mac cannot reach any GPU. Leave --gpus out.
   on_windows: >-
@@ -297,11 +304,12 @@ wsl-libcuda-not-on-path:
   stage: libraries
   anywhere: true
   summary: >-
-    Under WSL, the driver's library is not found. It lives in /usr/lib/wsl/lib, and comes from the NVIDIA driver of Windows.
+    Under WSL, the driver's files are not found, or a Linux driver's hide them. They live in /usr/lib/wsl/lib, and come from the
+    NVIDIA driver of Windows.
   fix: >-
     Run `export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH`, and do not install a Linux driver inside WSL. If that folder
     has no libcuda, update the NVIDIA driver in Windows, and check that the distribution runs under WSL 2. On a machine without an
-    NVIDIA GPU, ignore this.
+    NVIDIA GPU, ignore this. WSL's nvidia-smi is in that folder too, which is not on PATH under sudo or SSH.
   leads_to: [cudnn-missing]
 
 driver-link-missing:
@@ -504,10 +512,11 @@ rocm-libraries-missing:
 
 amd-gpu-unsupported:
   stage: driver
-  summary: This is TensorFlow for AMD's ROCm, and it has no code for this AMD GPU.
+  summary: This is TensorFlow for AMD's ROCm, and it has no code for this AMD GPU, or does not list it as supported.
   fix: >-
     Check that `rocminfo` lists the GPU (join the groups render and video), and use a tensorflow-rocm whose list of GPUs has this
-    one; see AMD's ROCm documentation. tfwheels covers NVIDIA GPUs only.
+    one; see AMD's ROCm documentation. tfwheels covers NVIDIA GPUs only. The list of 2.13 and 2.14 lacks a comma, and so refuses
+    gfx1030 and gfx1100: take a later one.
   signs:
     - hipErrorNoBinaryForGpu
     - The supported AMDGPU versions are
@@ -626,7 +635,7 @@ no-gpu-found:
     nvidia_uvm && sudo modprobe nvidia_uvm`, or reboot. If it works only as root, install nvidia-modprobe. If `nvidia-smi` fails
     too, install the driver again. Restart a running container that has lost its GPU, as it does when systemd reloads; CDI avoids
     that. Start a container with --gpus all, so that it also gets /dev/nvidia-uvm. Under WSL2, update Windows and its NVIDIA
-    driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this.
+    driver, and remove any Linux driver. On a machine without an NVIDIA GPU, ignore this. A GPU in MIG mode needs an instance.
   on_macos: >-
     Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
     with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.

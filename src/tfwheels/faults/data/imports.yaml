@@ -67,24 +67,34 @@ windows-library-of-other-width:
     is for another system, or a DLL on PATH is damaged.
   fix: >-
     Use a 64-bit Python, and install TensorFlow into a new environment. Delete the packages of other Pythons under
-    AppData\Roaming\Python, and unset PYTHONPATH.
+    AppData\Roaming\Python, and unset PYTHONPATH. A project's own library for Linux must be built for Windows, or run under WSL2.
   replaces: [windows-dll-load-failed]
   signs:
     - DLL load failed ... %1 is not a valid Win32 application
-    - "[WinError 193] %1"
+  when:
+    - not_a_windows_program !starts_a_program
+
+program-not-for-windows:
+  stage: import
+  anywhere: true
+  summary: The program tried to start a file that is no Windows program, such as a shell script or a program for Linux.
+  fix: Start a script through its interpreter, or get the tool's build for Windows, or use WSL2.
+  replaces: [windows-dll-load-failed]
+  when:
+    - not_a_windows_program starts_a_program
 
 windows-dll-load-failed:
   stage: import
   summary: >-
-    Windows cannot load TensorFlow's native library, or one that it needs, and does not say why. Usually the Visual C++ runtime is
-    missing or too old; or the processor lacks AVX, or an old tensorflow-gpu lacks its CUDA.
+    Windows cannot load a native library, TensorFlow's or one beside it, and does not say why. Usually the Visual C++ runtime is
+    missing or too old; or the processor lacks AVX, or an old tensorflow-gpu lacks its CUDA, or files of two releases are mixed.
   fix: >-
     Install the newest Microsoft Visual C++ Redistributable for x64. "Initialization routine failed" also comes from an older
     msvcp140.dll that Anaconda or a package such as PyQt loaded first (import TensorFlow before them), and from a processor
     without AVX. Check too that Python is 64-bit. tensorflow-gpu before 2.1 also needs its own CUDA and cuDNN on PATH. If it
     remains, use a Python that this release supports, in a new environment; with TensorFlow 1.12 or older, take protobuf 3.6.0
     instead of 3.6.1. If it is a build's own import that fails, drop --config=mkl, and put the DLLs of CUDA and cuDNN on Bazel's
-    PATH.
+    PATH. For "procedure could not be found", uninstall every tensorflow package, delete the folder that is left, and install one.
   vague: true
   when:
     - dll_load_failed importing windows !other_dll_failed
@@ -155,8 +165,9 @@ metal-plugin-mismatch:
   signs:
     - "libmetal_plugin.dylib ... <Symbol not found|Library not loaded>"
     - "platform is already registered with name: 'METAL'"
-    - could not find registered platform with id
     - <MPSGraph|MPSNDArray> ... unrecognized selector sent to instance
+  when:
+    - platform_not_registered macos|metal_device|optimizer_step
 
 arm-illegal-instruction:
   stage: import
@@ -224,9 +235,10 @@ c-library-not-found:
   summary: The program does not find TensorFlow's native library, or none that suits this system and processor.
   fix: >-
     Install libtensorflow for this platform (for Java, the JNI library, with a 64-bit JVM), and put its folder on the search path
-    for libraries or in java.library.path.
+    for libraries or in java.library.path. Or link with -Wl,-rpath and that folder.
   signs:
     - "<error while loading shared libraries: libtensorflow|Cannot find TensorFlow native library for OS|no jnitensorflow in java.library.path|no tensorflow_jni in java.library.path>"
+    - "Library not loaded: <'|>@rpath/libtensorflow"
 
 node-binding-missing:
   stage: import
@@ -272,8 +284,8 @@ system-library-missing:
   for_linux: true
   summary: A system library that TensorFlow or a package beside it needs is not installed, or not on the search path.
   fix: >-
-    Install the system package that has the library in the message: libatlas-base-dev for libf77blas and libcblas, libopenblas-dev,
-    libhdf5-dev, libgomp1, or libgl1.
+    Install the system package that has the library in the message: libatlas-base-dev for libf77blas and libcblas,
+    libopenblas-dev, libhdf5-dev, libgomp1, or libgl1. For libGL, opencv-python-headless in place of opencv-python also works.
   signs:
     - "<libf77blas.so.3|libcblas.so.3|libopenblas.so.0|libgomp.so.1|libGL.so.1>: cannot open shared object file"
     - "libhdf5<|_serial>.so.{soname}: cannot open shared object file"
@@ -282,7 +294,9 @@ openmp-loaded-twice:
   stage: import
   anywhere: true
   summary: Two packages each load their own copy of the OpenMP runtime, which then stops the program.
-  fix: Install NumPy, TensorFlow and the rest from one source (all from pip, or all from conda-forge), in a new environment.
+  fix: >-
+    Install NumPy, TensorFlow and the rest from one source (all from pip, or all from conda-forge), in a new environment. Setting
+    KMP_DUPLICATE_LIB_OK to TRUE lets it go on, at the risk of wrong results.
   signs:
     - "OMP: Error #15: Initializing"
 
@@ -311,7 +325,9 @@ pyarrow-clashes-on-macos:
   summary: >-
     The process hangs or aborts in a lock. On macOS, that is usually two packages whose copies of protobuf and Abseil collide, as
     TensorFlow 2.20 and PyArrow 21 do, which pandas and others import.
-  fix: Install TensorFlow 2.19, or another version of pyarrow than 21, or uninstall pyarrow.
+  fix: >-
+    Install TensorFlow 2.19, or another version of pyarrow than 21, or uninstall pyarrow. If it comes only as the program exits,
+    try another onnxruntime.
   signs:
     - "<RAW: Lock blocking|system_error: mutex lock failed: Invalid argument>"
 
@@ -368,6 +384,17 @@ conda-libraries-mismatch:
   when:
     - bundled_symbol_missing conda !op_loading
 
+module-libraries-mismatch:
+  kind_of: conda-libraries-mismatch
+  stage: import
+  summary: >-
+    protobuf, gRPC or Arrow needs a symbol that the loaded libprotobuf or Abseil lacks. Usually the packages are from different
+    conda channels or times, or from both conda and pip.
+  fix: Install that package again, with all the others from one channel or all from pip, best in a new environment.
+  replaces: [custom-op-abi-mismatch, custom-op-symbol-undefined]
+  when:
+    - module_lacks_bundled_symbol !op_loading
+
 device-plugin-mismatch:
   kind_of: companion-version-mismatch
   stage: import
@@ -388,6 +415,20 @@ tensorflow-swapped:
   summary: Another TensorFlow has replaced the one that `tfwheels install` put into this environment.
   fix: Run `tfwheels install` again.
 
+metric-registered-twice:
+  kind_of: libraries-clash
+  stage: import
+  vague: true
+  summary: >-
+    A part of TensorFlow or Keras is loaded twice. Usually Keras is of another version than TensorFlow, or two TensorFlow packages
+    or libraries are mixed, or an earlier import in this session failed.
+  fix: >-
+    Start a new Python. Install the keras of TensorFlow's own version, and uninstall keras-nightly and every other tensorflow
+    package. Link a C++ program to one copy of TensorFlow only.
+  signs:
+    - Cannot register 2 metrics with the same name
+    - PyExceptionRegistry::Init() already called
+
 tensorflow-damaged:
   stage: import
   summary: >-
@@ -399,7 +440,7 @@ tensorflow-damaged:
   replaces: [tensorflow-lacks-symbol, custom-op-abi-mismatch, custom-op-symbol-undefined]
   signs:
     - "libtensorflow_<framework|cc>.so.2: <file too short|invalid ELF header>"
-    - <cannot import name 'abs'|Cannot register 2 metrics with the same name>
+    - cannot import name 'abs'
     - "Arg specs do not match: original=FullArgSpec"
     - "_pywrap_ ... .so: <ELF load command|cannot read file data|file too short>"
     - cannot import name abs$
@@ -528,6 +569,8 @@ illegal-instruction:
     - <exit code|exited with code|exit status|exited with status|non-zero code:|exit code:> 132
     - trap invalid opcode
     - uncaught target signal 4 (
+    - terminated due to signal 4$
+    - was sent SIGILL
 
 library-cannot-be-mapped:
   stage: import

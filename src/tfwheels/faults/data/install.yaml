@@ -163,6 +163,17 @@ pip-typed-into-python:
   signs:
     - "<pip|pip3> install ... ^ SyntaxError: invalid syntax"
 
+requirements-frozen-under-conda:
+  kind_of: requirement-malformed
+  stage: install
+  summary: >-
+    The requirements name a folder of the machine that built a conda package. `pip freeze` writes such `@ file://` lines in a
+    conda environment.
+  fix: Make the file again with `pip list --format=freeze`, or replace each such path by a version.
+  replaces: [wheel-file-misnamed, windows-path-too-long]
+  signs:
+    - "No such file or directory: '<|/></home/conda/feedstock_root|/croot/|/opt/conda/conda-bld/|/tmp/build/80754af9/|/opt/concourse/|/private/var/folders/sy/|C:\\b\\abs_|C:\\ci\\|D:\\bld\\>"
+
 wheel-file-misnamed:
   stage: install
   summary: pip does not find the wheel's file, or the file's name is not that of a wheel.
@@ -234,14 +245,16 @@ requirement-malformed:
 
 windows-path-too-long:
   stage: install
-  summary: One of TensorFlow's files has a path longer than the 260 characters that Windows allows by default.
+  summary: >-
+    pip cannot write a file. Nearly always its path is longer than the 260 characters that Windows allows by default, as some of
+    TensorFlow's are.
   fix: >-
     Enable long paths (set LongPathsEnabled to 1 under HKLM\SYSTEM\CurrentControlSet\Control\FileSystem), or use an environment
     in a short folder such as C:\tf. Then uninstall tensorflow and install it again, since half of it is there.
   leads_to: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
   signs:
     - does not have Windows Long Path support enabled
-    - "[WinError 206]"
+    - "[WinError 206] ... <site-packages|pip-install|pip-unpack>"
     - "Could not install packages due to an <OSError|EnvironmentError>: [Errno 2] No such file or directory: '<C|D|E|F|G>: ... tensor"
     - pip.pypa.io/warnings/enable-long-paths
 
@@ -444,6 +457,19 @@ tensorflow-gpu-not-offered:
   when:
     - late_tensorflow_gpu_not_offered
 
+cpu-package-not-offered:
+  kind_of: wheel-tag-mismatch
+  stage: install
+  summary: >-
+    The installer finds no such tensorflow-cpu for this Python and platform. That package is for x86-64 only; or the Python is too
+    new or too old for that release.
+  fix: >-
+    On Apple silicon or another ARM machine, ask for `tensorflow`. Otherwise use a 64-bit Python that the release has wheels for,
+    with an up-to-date pip.
+  replaces: [release-not-offered, no-wheel-for-python]
+  when:
+    - cpu_package_not_offered !download-failed !certificate-untrusted !login-refused !python_32_bit !alpine
+
 release-not-offered:
   kind_of: wheel-tag-mismatch
   stage: install
@@ -458,7 +484,8 @@ release-not-offered:
     take another version; if it has one for yours, leave the mirror out.
   on_macos: >-
     Use a Python that the release has wheels for, or ask for one of the releases that pip lists after "from versions". For Apple
-    silicon, `tensorflow` starts at 2.13 (before that it is tensorflow-macos). For Intel Macs it ends at 2.16.
+    silicon, `tensorflow` starts at 2.13 (before that it is tensorflow-macos). For Intel Macs it ends at 2.16. There is no
+    tensorflow-gpu for macOS.
   when: [release_not_offered !download-failed !certificate-untrusted !login-refused]
   replaces: [no-wheel-for-python]
 
@@ -505,12 +532,13 @@ companion-has-no-wheel:
   summary: >-
     A package that goes with TensorFlow has no wheel for this Python and platform, in the version asked for.
   fix: >-
-    Choose a Python and a version that the package's page on PyPI lists for this platform. tensorflow-io-gcs-filesystem ends at
-    0.31.0 on Windows, and tensorflow-text at 2.10. scann is for Linux only, and old versions of jaxlib are only on JAX's own
-    index. tensorflow-addons ends at Python 3.11. tensorflow-macos and tensorflow-metal need a recent macOS and, on Apple silicon,
-    an arm64 Python (with Anaconda's, set SYSTEM_VERSION_COMPAT to 0); from 2.13 on, plain `tensorflow` replaces tensorflow-macos.
-    uv and Poetry lock the newest version whatever its platforms: pin it, or set uv's `required-environments`. Old versions have
-    no wheels for ARM, so update a lock file that pins one. If you do not use the package, leave it out.
+    Upgrade pip, and choose a Python and a version that the package's page on PyPI lists for this platform.
+    tensorflow-io-gcs-filesystem ends at 0.31.0 on Windows, and tensorflow-text at 2.10. scann is for Linux only, and old versions
+    of jaxlib are only on JAX's own index. tensorflow-addons ends at Python 3.11. tensorflow-macos and tensorflow-metal need a
+    recent macOS and, on Apple silicon, an arm64 Python (with Anaconda's, set SYSTEM_VERSION_COMPAT to 0); from 2.13 on, plain
+    `tensorflow` replaces tensorflow-macos. uv and Poetry lock the newest version whatever its platforms: pin it, or set uv's
+    `required-environments`. Old versions have no wheels for ARM, so update a lock file that pins one. If you do not use the
+    package, leave it out.
   replaces: [no-wheel-for-python, wheel-tag-mismatch]
   signs:
     - "<No matching distribution found for|Unable to find installation candidates for> tensorflow<-|_><io|text|addons|macos|metal|intel|directml|decision|cpu-aws|data-validation|quantum>"
@@ -747,11 +775,21 @@ nvidia-packages-clash:
     installed last has replaced the other's.
   fix: >-
     Keep the two in separate environments, or choose releases that were built with the same CUDA and install them in one command.
+    If one library is installed for two CUDA majors, as nvidia-nccl-cu11 and -cu12, uninstall both, and install one.
   replaces: [custom-op-cuda-mismatch]
   signs:
     - "libtorch_cuda.so: undefined symbol: <nccl|cu>"
   warnings:
     - torch {torch} ... requires nvidia- ... but you have nvidia-
+
+isolated-build-lacks-tensorflow:
+  kind_of: tensorflow-missing
+  stage: install
+  summary: A package imports TensorFlow while it is built, and pip builds it in a separate environment that does not have it.
+  fix: Install TensorFlow first, and then that package with --no-build-isolation.
+  replaces: [tensorflow-missing]
+  when:
+    - tensorflow-missing isolated_build !cmake_lacks_tensorflow
 
 tensorflow-missing:
   stage: install

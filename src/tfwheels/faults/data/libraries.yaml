@@ -86,11 +86,11 @@ cudnn-for-other-cuda:
   stage: libraries
   anywhere: true
   summary: >-
-    cuDNN cannot load cuBLAS[[ {cublas}]]. Each cuDNN comes in builds for different CUDA versions, and this one is for a CUDA that
-    is not on the search path.
+    cuDNN cannot load cuBLAS[[ {cublas}]]. Each cuDNN comes in builds for different CUDA versions, and this one's CUDA is not
+    installed, or not on the search path.
   fix: >-
     Install the build of cuDNN for the CUDA that TensorFlow uses (up to 2.14, the one for CUDA 11: on Linux, nvidia-cudnn-cu11, or
-    apt's +cuda11.8), or install that cuBLAS too.
+    apt's +cuda11.8), or install that cuBLAS too. If it is installed, as from pip, add its folder to the search path.
   replaces: [cuda-version-mismatch, cuda-library-not-found, cuda-not-on-path, pip-nvidia-libs-not-found]
   signs:
     - Could not load library libcublasLt.so.{cublas}. Error
@@ -295,7 +295,8 @@ gpu-too-new-for-wheel:
   stage: gpu
   for_linux: true
   summary: >-
-    The wheel has no machine code for [[compute capability {cc}||this GPU]], and its PTX cannot be compiled for it.
+    The GPU[[ (compute capability {cc})]] is newer than this wheel. It has no machine code for it, and its PTX or its CUDA's
+    libraries do not work there.
   fix: >-
     Use a wheel built for this GPU[[, with CUDA {first_cuda} or later]]: `tfwheels install` finds or repacks one, and `tfwheels
     build --cc [[{cc}||native]]` makes one. The driver compiles the PTX, so update it too if it is older than the wheel's CUDA.

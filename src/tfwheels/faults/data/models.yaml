@@ -1,16 +1,28 @@
 # Faults of Keras models, and of the files that hold them. docs/faults.md describes the fields.
 
+keras-called-from-thread:
+  kind_of: keras-version-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    Keras 2.3 does not work when it is called from another thread than the one that imported it, as in Flask, Streamlit or Qt.
+  fix: Import from tensorflow.keras instead, or install Keras 2.2.5, or run the server without threads.
+  signs:
+    - "'_thread._local' object has no attribute 'value'"
+
 keras-packages-mixed:
   kind_of: keras-version-mismatch
   stage: gpu
   anywhere: true
   summary: >-
-    The code mixes objects of two Keras packages (keras, tf.keras, tf_keras or tensorflow.python.keras), which do not accept each
-    other's.
+    Keras was given an object that it does not take for one of its own. Usually the code mixes two Keras packages (keras,
+    tf.keras, tf_keras or tensorflow.python.keras); or it passes a class, a tensor or a subclassed model where an instance, a
+    layer or a functional model is needed.
   fix: >-
     Import the layers, the model and the optimizer from the same one, and never from tensorflow.python.keras. From TensorFlow 2.16
     on, a library that uses tf_keras needs your code to use it too: install tf-keras, and set TF_USE_LEGACY_KERAS=1 before the
-    first import.
+    first import. A library that imports keras itself, as keras-tuner does, needs that variable unset. If the message shows a
+    class, add the parentheses, as in Adam(). To quantize or prune, pass a layer, or a sequential or functional model.
   signs:
     - Could not interpret <optimizer|loss function|loss|metric function|initializer|regularizer> identifier ... <keras.|tensorflow.python.>
     - "The added layer must be an instance of class Layer. <Found|Received>: ... keras."
@@ -18,7 +30,6 @@ keras-packages-mixed:
     - "valid Keras Model instance. Received: ... tf_keras"
     - <'to_quantize' can only either be a|'to_annotate' can only be a|'prune_low_magnitude' can only prune an object of>
     - "optimizer must be an instance of ... but got: ... keras."
-    - "'_thread._local' object has no attribute 'value'"
 
 model-needs-custom-objects:
   stage: gpu
@@ -63,20 +74,35 @@ model-file-damaged:
     or a Git LFS pointer; a graph of more than 2 GB cannot be read either.
   fix: >-
     Check its size, and download it again (with `git lfs pull`, or after deleting its copy in ~/.keras or tfhub_modules). Give a
-    checkpoint's name without .index or .data, and load each format with its own function.
+    checkpoint's name without .index or .data, and load each format with its own function. A .keras file needs a Keras as new as
+    the one that saved it, and compressed TFRecords need compression_type.
   signs:
-    - "<file signature not found|truncated file: eof|not an sstable (bad magic number)|contains neither 'saved_model.pb' nor|Model provided has model identifier|Please ensure the file is an accessible '.keras' zip file>"
+    - "<file signature not found|truncated file: eof|not an sstable (bad magic number)|contains neither 'saved_model.pb' nor|Model provided has model identifier>"
     - "DecodeError: <Error parsing message|Truncated message|Wrong wire type>"
     - <corrupted|truncated> record at {offset}
+
+keras-file-unusable:
+  kind_of: model-file-not-found
+  stage: gpu
+  anywhere: true
+  summary: >-
+    Keras finds no .keras archive at this path. Either no file is there, or it is no zip: a cut download, a Git LFS pointer, or
+    HDF5 that an older Keras saved under that name.
+  fix: >-
+    Check the path from the folder in which the program runs, and the file's size. Rename a file that Keras 2.12 or older saved to
+    .h5.
+  signs:
+    - Please ensure the file is an accessible '.keras' zip file
 
 model-file-not-found:
   stage: gpu
   anywhere: true
-  summary: There is no model or checkpoint at the path that the program gives.
+  summary: TensorFlow finds no model or checkpoint that it can read at the path that the program gives.
   fix: >-
     Check the path from the folder in which the program runs. A SavedModel's path is the folder that holds saved_model.pb, and a
     checkpoint's is the name before .index. For TensorFlow Hub, delete the model's folder in tfhub_modules. TensorFlow Serving
-    wants a numbered folder (1/saved_model.pb), mounted by its absolute path.
+    wants a numbered folder (1/saved_model.pb), mounted by its absolute path. An .h5 file that is there needs h5py, and must be
+    whole.
   signs:
     - <SavedModel file does not exist at|Failed to find any matching files for|is not a valid checkpoint|No file or directory found at>
     - No versions of servable ... found under base path
@@ -103,11 +129,15 @@ output-path-unusable:
   anywhere: true
   vague: true
   summary: >-
-    TensorFlow cannot make a folder or a file. It may not write there, or, on Windows, the path has letters outside ASCII, mixed
-    slashes or more than 260 characters.
+    TensorFlow cannot make a folder or a file. The folder does not exist, or it may not write there, or, on Windows, the path has
+    letters outside ASCII, mixed slashes or more than 260 characters.
   fix: >-
     Use a short path with only ASCII letters, in a folder that you may write to. Build it with os.path.join, and check that no
-    file has the folder's name.
+    file has the folder's name. Make the folder first. On Windows, close programs that hold the file open, such as TensorBoard or
+    a sync client. If the error comes from starting a program, shorten its command line.
   signs:
     - "FailedPreconditionError: ... is not a directory"
     - "Failed to create a <directory|NewWriteableFile>:"
+    - Unable to <synchronously |>create file (unable to open file
+    - "Failed to rename: ... <Access is denied|Input/output error|being used by another process>"
+    - "[WinError 206]"

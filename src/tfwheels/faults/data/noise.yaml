@@ -87,6 +87,7 @@ cpu-frequency:
 cloud-login:
   what: the note on Google's bearer token
   why: public files need none
+  fix: If the program hangs at this point, set NO_GCE_CHECK to true, and check that Google Cloud Storage can be reached.
   signs:
     - All attempts to get a Google authentication bearer token failed
 wsl-link:

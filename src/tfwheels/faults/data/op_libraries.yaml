@@ -59,8 +59,8 @@ custom-op-symbol-undefined:
   when: [tensorflow_symbol_missing !bazel !custom-op-cuda-mismatch]
   signs:
     - "NotFoundError: libtensorflow_framework.so<|.1|.2>: cannot open shared object file"
-    - "Library not loaded: @rpath/libtensorflow_framework"
     - symbol not found in flat namespace <'|(>__Z<N|NK|TIN|TVN><10tensorflow|3tsl|4absl>
+    - "dlopen( ... Library not loaded: <'|>@rpath/libtensorflow_framework"
 
 custom-op-does-not-work:
   stage: gpu
@@ -71,7 +71,8 @@ custom-op-does-not-work:
     than TensorFlow.
   fix: >-
     Rebuild it with the flags of tf.sysconfig.get_compile_flags() and get_link_flags(), and with the compiler that the release was
-    built with (GCC 4.8 up to 1.14). If it still crashes, look for the fault in the op itself, with gdb.
+    built with (GCC 4.8 up to 1.14). If it still crashes, look for the fault in the op itself, with gdb. The Python name is the
+    op's name in small letters with underscores, and dir(module) lists them; load the library only once.
   when:
     - crashed op_loading !trained
     - crashed loads_horovod !trained
@@ -127,16 +128,41 @@ op-loaded-twice:
   fix: Load one copy only, or rename the op. In a notebook, restart the kernel after you rebuild it.
   signs:
     - "<AlreadyExistsError|Already exists|ALREADY_EXISTS>: Op with name"
+
+gradient-registered-twice:
+  kind_of: op-loaded-twice
+  stage: gpu
+  anywhere: true
+  summary: >-
+    A gradient is registered twice under one name. Either the project registers one that this TensorFlow has, or its module ran
+    twice, or the files of two TensorFlow releases are mixed.
+  fix: >-
+    Remove the project's RegisterGradient for that op, or restart the notebook's kernel. If both places in the message are in
+    TensorFlow, uninstall every tensorflow package, and install one.
+  signs:
     - Registering two gradient with name
+
+python-op-in-model:
+  kind_of: op-not-registered
+  stage: gpu
+  anywhere: true
+  summary: The model calls a Python function (tf.py_function or tf.numpy_function), which only the process that made it can run.
+  fix: Write that step with TensorFlow's own ops, or move it out of the model, and export again.
+  replaces: [op-not-registered]
+  signs:
+    - Op type not registered '<PyFunc|EagerPyFunc>
 
 op-not-registered:
   stage: gpu
   anywhere: true
-  summary: The model uses an op that this process does not have. It comes from another package, or from a newer TensorFlow.
+  summary: >-
+    The model uses an op that this process does not have. It comes from another package or from a newer TensorFlow, or this build
+    has left it out.
   fix: >-
     Import the package that defines the op (such as tensorflow_text) or load its library before the model, and use a TensorFlow at
     least as new as the one that saved the model. A C++ or mobile build must link that op in. In TensorFlow 1, use the op's module
-    in tf.contrib once before you load the graph.
+    in tf.contrib once before you load the graph. If even NoOp or Const is missing, link the static library whole
+    (--whole-archive).
   signs:
     - Op type not registered '
 
@@ -144,8 +170,8 @@ custom-op-abi-mismatch:
   stage: gpu
   anywhere: true
   summary: >-
-    The op's library was built for another TensorFlow release, or with another C++ ABI or standard, or without linking to
-    TensorFlow, so it needs a symbol that it does not find.
+    A library needs a symbol that it does not find. Nearly always it is an op's, and was built for another TensorFlow release, or
+    with another C++ ABI or standard, or without linking to TensorFlow; or its wheel was built wrongly.
   fix: >-
     For a package such as tensorflow-text, -addons or -io, install the version made for this TensorFlow; if that is the one that
     fails, take the release before of both. Their wheels fit only pip's TensorFlow, not conda's or your own build. Rebuild your
@@ -163,6 +189,20 @@ custom-op-abi-mismatch:
   warnings:
     - <and trying to load a custom op|is compatible with the following TensorFlow Versions>
 
+packaged-op-does-not-load:
+  kind_of: custom-op-abi-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    A package's library of ops does not load; Windows says "not found" for any such failure. Usually it was built for another
+    TensorFlow release or for pip's and not conda's, or it has no build for this system.
+  fix: >-
+    Install the version of the package that was made for this TensorFlow, and both with pip. tensorflow-text ends at 2.10 on
+    Windows: use WSL2 for later ones.
+  replaces: [custom-op-does-not-load]
+  signs:
+    - "NotFoundError: ... -packages</|>tensorflow_<text|addons|io|compression> ... <.so|.dll> not found"
+
 custom-op-does-not-load:
   stage: gpu
   summary: The custom op's library, or one that it needs, is not found or is for another system.
@@ -173,7 +213,8 @@ custom-op-does-not-load:
     If the message names the op's own file, compile the op first. Otherwise add the folder of the library that it names
     to DYLD_LIBRARY_PATH.
   on_windows: >-
-    Compile the op for Windows, or use WSL2.
+    Windows says "not found" for any library that does not load. Compile the op for Windows and for this TensorFlow release, with
+    its CUDA on PATH, or use WSL2.
   vague: true
   anywhere: true
   when: [op_file_missing]

@@ -224,6 +224,14 @@ build-cannot-import-tensorflow:
   when:
     - cmake_lacks_tensorflow tensorflow-missing
 
+cmake-too-new:
+  stage: compile
+  anywhere: true
+  summary: CMake 4 refuses a project, or one that it bundles, that asks for a CMake before 3.5.
+  fix: Set the variable CMAKE_POLICY_VERSION_MINIMUM to 3.5, or install "cmake<4".
+  signs:
+    - Compatibility with CMake < 3.5 has been removed
+
 horovod-not-built:
   stage: import
   summary: >-
@@ -270,5 +278,6 @@ tensorflow-header-not-found:
     Look for it in tf.sysconfig.get_include(). If it is there, pass the flags of tf.sysconfig.get_compile_flags(). If not, compile
     against the release that the op was written for. A header that no wheel holds needs the source tree of the same release on the
     include path. The .pb.h files and those in cc/ops are generated: add Bazel's bazel-bin or bazel-genfiles folder, and the
-    include folder of TensorFlow's own protobuf.
+    include folder of TensorFlow's own protobuf. Those under tensorflow/lite come from the source tree, or for Arduino from
+    tflite-micro's library, in the version that the code was written for.
   when: [tensorflow_header_not_found !bazel]

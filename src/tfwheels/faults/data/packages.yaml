@@ -25,6 +25,7 @@ python-too-new-for-package:
     - No module named '<imghdr|cgi|pipes>'
     - Metaclasses with custom tp_new are not supported
     - "mutable default ... is not allowed: use default_factory"
+    - No module named 'imp'
 
 package-too-new-for-python:
   stage: import
@@ -44,8 +45,10 @@ protobuf-too-new:
   stage: import
   summary: The installed protobuf is too new for this TensorFlow[[ ({tf})]], or for a package that runs beside it.
   fix: >-
-    For "Descriptors cannot be created directly", run `pip install "protobuf<3.21"`, or move to a TensorFlow patch that caps
-    it (2.6.5, 2.7.3, 2.8.2, 2.9.1 and later). For other errors, `pip check` names the range that the release allows.
+    For "Descriptors cannot be created directly", run `pip install "protobuf<3.21"`, or move to a TensorFlow patch that caps it
+    (2.6.5, 2.7.3, 2.8.2, 2.9.1 and later). If the traceback ends in another package, such as TensorBoard or wandb, upgrade that
+    instead. For other errors, `pip check` names the range that the release allows; where it is silent, take protobuf 4.25 up to
+    TensorFlow 2.19.
   signs:
     - Descriptors <cannot|cannot not|should not> be created directly
     - Downgrade the protobuf package to 3.20
@@ -59,7 +62,8 @@ protobuf-too-new:
     - "'google._upb._message' has no attribute 'Message'"
   warnings:
     - "'MessageFactory' object has no attribute 'GetPrototype'"
-    - tensorflow {tf} <requires|has requirement> protobuf ... have protobuf <4|5|6|7>.
+    - tensorflow {tf} <requires|has requirement> protobuf!= ... have protobuf <5|6|7>.
+    - tensorflow {tf} <requires|has requirement> protobuf<3.20 ... have protobuf <3.2|4|5|6|7>
 
 protobuf-too-old:
   stage: import
@@ -70,7 +74,8 @@ protobuf-too-old:
     Uninstall protobuf until no copy is left (conda's too), run `pip check` for the range that the release allows, and install a
     protobuf from it. Where the message gives a gencode version, take that one or a later one of the same major. `builder` needs
     3.20: install protobuf 3.20.3, which works with TensorFlow 2.10 and 2.11 although pip warns, or generate the code with protoc
-    3.19.
+    3.19. `runtime_version` needs 5.27. If TensorFlow does not allow that protobuf, take an older version of the package that the
+    message names, or generate its code again with a protoc no newer than the installed protobuf.
   replaces: [windows-dll-load-failed]
   signs:
     - cannot import name '<builder|runtime_version>' from 'google.protobuf
@@ -83,6 +88,8 @@ protobuf-too-old:
     - "descriptor_pool.Default() AttributeError: 'module' object has no attribute 'Default'"
     - __init__() got an unexpected keyword argument 'file'
     - unexpected keyword argument 'create_key'
+  warnings:
+    - tensorflow {tf} <requires|has requirement> protobuf>={least}, but you have protobuf
 
 protobuf-does-not-load:
   stage: import
@@ -135,6 +142,30 @@ ml-dtypes-mismatch:
     - "cannot import name ... from 'ml_dtypes"
     - "ml_dtypes ... TypeError: expected 0 arguments, got 1"
 
+numpy-too-new-for-rnn:
+  kind_of: numpy-abi-mismatch
+  stage: import
+  anywhere: true
+  summary: >-
+    NumPy was given a symbolic tensor's size. TensorFlow up to 2.6 does that itself, in LSTM and GRU layers, and NumPy refuses it
+    from 1.20 on; or your own code calls NumPy on a tensor.
+  fix: >-
+    Install NumPy 1.19.5, or a later TensorFlow. If the traceback ends in your own code, use TensorFlow's function there instead
+    of NumPy's.
+  signs:
+    - Cannot convert a symbolic <|tf.>Tensor ( ... strided_slice ... to a numpy array
+
+numpy-1-meets-numpy-2:
+  kind_of: numpy-abi-mismatch
+  stage: import
+  anywhere: true
+  summary: A pickle or a package that was made with NumPy 2 meets NumPy 1.
+  fix: >-
+    Install NumPy 1.26.4, which reads most such pickles, or NumPy 2 with TensorFlow 2.18 or later. Or write the file again with
+    this NumPy.
+  signs:
+    - No module named 'numpy._core
+
 numpy-abi-mismatch:
   stage: import
   summary: >-
@@ -144,7 +175,8 @@ numpy-abi-mismatch:
     Where the message is about np.object, np.bool or np.typeDict, upgrade the package that uses it, or use "numpy<1.24", and up to
     TensorFlow 2.6 "numpy<1.20". Where it names an API version above the installed one, or something that only newer NumPy has,
     upgrade NumPy instead. If the version is right, uninstall NumPy until no copy is left, and install it again. In a notebook,
-    restart the kernel after any install.
+    restart the kernel after any install. If the traceback ends in another package, upgrade or rebuild that one. Unset a
+    PYTHONPATH that brings another Python's packages.
   signs:
     - compiled using NumPy 1.x cannot be run in NumPy {numpy}
     - _ARRAY_API not found
@@ -154,15 +186,13 @@ numpy-abi-mismatch:
     - module 'numpy' has no attribute '<object|bool|int|float|typeDict|dtypes|complex_>'
     - Unable to convert function return value to a Python type! The signature was () -> handle
     - initialization of _pywrap_checkpoint_reader raised unreported exception
-    - Cannot convert a symbolic Tensor ... to a numpy array. This error may indicate
-    - No module named 'numpy.<core._multiarray_umath|_core|exceptions>'
+    - No module named 'numpy.<core._multiarray_umath|exceptions>'
     - module 'numpy' has no attribute '<str|complex|bool8|float_|string_|_no_nep50_warning>'
     - initialization of _pywrap_ ... raised unreported exception
     - <Unable to avoid copy while creating an array as requested|numpy.dtype has the wrong size, try recompiling|numpy.ufunc has the wrong size>
     - cannot import name '<ComplexWarning|_validate_lengths|broadcast_to>' from 'numpy
     - cannot import name ... from 'numpy.<core|_core>
     - cannot import name 'c_einsum'
-    - Cannot convert a symbolic <|tf.>Tensor ( ... strided_slice ... to a numpy array
     - "'numpy._DTypeMeta' object is not subscriptable"
     - datasets/<imdb|reuters>.py ... ... Object arrays cannot be loaded when allow_pickle=False
     - built-in method __contains__ of dict object ... returned a result with an error set
@@ -171,6 +201,7 @@ numpy-abi-mismatch:
     - To support both 1.x and 2.x versions of NumPy
     - "'np.<object|bool|int|float|str>' was a deprecated alias for the builtin"
     - initialization of _internal failed without raising an exception
+    - A module that was compiled using NumPy 1.x cannot be run
   warnings:
     - tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> numpy ... have numpy {numpy}
     - numpy.<dtype|ndarray|ufunc> size changed, may indicate binary incompatibility. Expected
@@ -212,7 +243,8 @@ keras-3-unsupported:
   fix: >-
     Install tf-keras of the same version as TensorFlow, and set TF_USE_LEGACY_KERAS=1 before TensorFlow is imported, so that
     tf.keras is Keras 2 again. Or stay on TensorFlow 2.15, or move the code to Keras 3; tensorflow.keras still has
-    ImageDataGenerator. tensorflow-addons has ended, and needs TensorFlow 2.15 or older.
+    ImageDataGenerator. tensorflow-addons has ended, and needs TensorFlow 2.15 or older. Keras 3 loads a SavedModel's folder only
+    through keras.layers.TFSMLayer; check the file's name and extension too.
   when: [keras_module_missing keras_3]
   replaces: [keras-version-mismatch]
   signs:
@@ -243,6 +275,9 @@ keras-3-unsupported:
     - "Argument 'name' must be a string and cannot contain character '/'"
     - Only instances of 'keras.Layer' can be added to a Sequential model.$
     - cannot import name 'ImageDataGenerator' from 'keras.preprocessing.image
+    - its parent module keras.src.engine.<functional|sequential> cannot be imported
+    - Could not locate class '<Functional|Sequential>'
+    - "Unrecognized keyword arguments passed to ... '<fused|renorm|implementation|virtual_batch_size>':"
 
 keras-model-too-new:
   stage: gpu
@@ -299,16 +334,44 @@ keras-version-mismatch:
     - module 'tensorflow.python.keras.<backend|utils.generic_utils>' has no attribute
     - <register_loss_scale_wrapper() takes|Duplicate registrations for type 'experimentalOptimizer|Duplicate registrations for type 'optimizer>
     - No module named 'keras.src'
+    - "Cannot register 2 metrics with the same name: /tensorflow/api/keras"
+    - "'keras.utils.generic_utils' has no attribute 'populate_dict_with_module_objects'"
   replaces: [tensorflow-damaged, tensorflow-lacks-part, tensorflow-lacks-symbol]
 
 saved-model-too-new:
   stage: gpu
   anywhere: true
-  summary: The graph was saved by a newer TensorFlow, whose ops have attributes or versions that this one does not know.
+  summary: >-
+    The graph has attributes or versions of ops that this TensorFlow does not know. Nearly always it was saved by a newer release,
+    or two releases are mixed in one process.
   fix: Load it with a TensorFlow at least as new as the one that saved it, or export it again with this one.
   signs:
-    - <NodeDef mentions attr '|Didn't find op for builtin opcode>
-    - <GraphDef min consumer version|NodeDef expected inputs '' do not match>
+    - NodeDef mentions attr '
+    - GraphDef min consumer version
+
+graph-inputs-wrong:
+  kind_of: model-file-damaged
+  stage: gpu
+  anywhere: true
+  summary: >-
+    A node of the graph has other inputs than its op takes. Usually freezing or optimizing rewrote it wrongly; or it was saved by
+    another release.
+  fix: Export the graph again, in inference mode and without optimize_for_inference, with the TensorFlow that loads it.
+  signs:
+    - NodeDef expected inputs '' do not match
+
+lite-op-unknown:
+  kind_of: op-not-registered
+  stage: gpu
+  anywhere: true
+  summary: >-
+    This TensorFlow Lite interpreter does not have an op of the model, in that version. Either the model was converted by a newer
+    release, or the op was not added to the program's resolver.
+  fix: >-
+    Use a runtime at least as new as the converter, or convert with the runtime's release. On a microcontroller, add the op to
+    MicroMutableOpResolver, and raise its count.
+  signs:
+    - Didn't find op for builtin opcode
 
 graph-too-old:
   kind_of: tensorflow-api-differs
@@ -319,6 +382,31 @@ graph-too-old:
     Make the graph again with this release, or run it with the one that made it. Check that only one TensorFlow is on the path.
   signs:
     - is not available in GraphDef version
+
+optimizer-not-restored:
+  kind_of: keras-version-mismatch
+  stage: gpu
+  anywhere: true
+  summary: >-
+    A legacy optimizer meets code for the new ones. Keras 2.11 to 2.15 fall back to it on Apple silicon, and then cannot load it
+    from a .keras file.
+  fix: >-
+    Load the model with compile=False, and compile it again. Or save it as .h5, or use the Keras that saved it, or a later one.
+  signs:
+    - "'<Adam|SGD|RMSprop>' object has no attribute 'build'"
+
+optimizer-shared:
+  kind_of: code-for-older-keras
+  stage: gpu
+  anywhere: true
+  summary: >-
+    From Keras 2.11 on, an optimizer works only on the variables that it was first used with, and this code gives it others.
+  fix: >-
+    Make one optimizer for each model, or call optimizer.build with all the variables first. Up to 2.15, those in
+    tf.keras.optimizers.legacy also work.
+  signs:
+    - The optimizer cannot recognize variable
+    - This optimizer can only be called for the variables it was originally built with
 
 code-for-older-keras:
   stage: gpu
@@ -337,8 +425,6 @@ code-for-older-keras:
     - Keyword argument not understood ... '<init|border_mode|subsample|W_regularizer|nb_filter|dim_ordering|output_dim>'
     - unexpected keyword argument '<nb_epoch|samples_per_epoch|show_accuracy|nb_val_samples>'
     - "'<Adam|SGD|RMSprop|AdamW>' object has no attribute '<_decayed_lr|get_gradients|minimize|_hyper>'"
-    - The optimizer cannot recognize variable
-    - "'<Adam|SGD|RMSprop>' object has no attribute 'build'"
     - Tensor conversion requested dtype int32 for Tensor with dtype float32 ... embedding
 
 tflite-needs-flex-ops:
@@ -348,6 +434,29 @@ tflite-needs-flex-ops:
   fix: Run it with tf.lite.Interpreter of the full `tensorflow` package instead of tflite-runtime, or link the Flex delegate.
   signs:
     - apply/link the Flex delegate before inference
+
+coral-not-reachable:
+  stage: gpu
+  anywhere: true
+  summary: >-
+    TensorFlow Lite cannot open the Coral Edge TPU. It is not plugged in, powered or passed into the container, or its library or
+    driver is missing.
+  fix: >-
+    Install libedgetpu (and for PCIe the gasket driver), join the group plugdev, and plug the device in again, with enough power.
+    Give a container the USB bus or the apex device. Only one process can use it.
+  signs:
+    - Failed to load delegate from <libedgetpu|edgetpu.dll>
+
+eager-and-graph-mixed:
+  kind_of: code-for-tensorflow-1
+  stage: gpu
+  anywhere: true
+  summary: The code mixes eager tensors with a graph in the manner of TensorFlow 1.
+  fix: >-
+    Call tf.compat.v1.disable_eager_execution() before anything is made, or not at all, and use tf.GradientTape instead of
+    tf.gradients. Or run the code on the TensorFlow that it was written for.
+  signs:
+    - Attempting to capture an EagerTensor without building a function
 
 code-for-tensorflow-1:
   stage: gpu
@@ -366,7 +475,7 @@ code-for-tensorflow-1:
     - "module 'tensorflow<|_core>._api.v2.<train|nn|image|summary>' has no attribute '<AdamOptimizer|GradientDescentOptimizer|Optimizer|Saver|SessionRunHook|rnn_cell|dynamic_rnn|resize_images|resize_bilinear|FileWriter>"
     - tf.placeholder() is not compatible with eager execution
     - tf.gradients is not supported when eager execution is enabled
-    - <Attempting to capture an EagerTensor without building a function|The Session graph is empty|'get_session' is not available when using TensorFlow 2|'set_session' is not available when using TensorFlow 2>
+    - <The Session graph is empty|'get_session' is not available when using TensorFlow 2|'set_session' is not available when using TensorFlow 2>
     - module 'tensorflow<|_core>.compat.v1' has no attribute 'contrib'
     - cannot import name 'contrib' from 'tensorflow
     - should be a function when eager execution is enabled
@@ -403,6 +512,19 @@ estimator-removed:
     - No module named 'tensorflow.python.estimator
     - module 'tensorflow_hub.tf_v1' has no attribute 'estimator'
 
+file-system-absent:
+  kind_of: input-file-not-found
+  stage: gpu
+  anywhere: true
+  summary: >-
+    This TensorFlow cannot reach that kind of path. Builds for Windows, and some others, have no gs://, and a remote TPU reads
+    nothing else.
+  fix: >-
+    Copy the files and give a local path, or use the official wheel on Linux or in WSL2. For TensorFlow Datasets, pass
+    try_gcs=False, and upgrade it. For a TPU, put the data and the checkpoints into a bucket.
+  signs:
+    - File system scheme '<gs|[local]>' not implemented
+
 tensorflow-io-mismatch:
   kind_of: companion-version-mismatch
   stage: gpu
@@ -414,20 +536,21 @@ tensorflow-io-mismatch:
     Install the tensorflow-io that the table in its README gives for this TensorFlow, and import tensorflow_io before you use it.
   signs:
     - "NotImplementedError: unable to open file: libtensorflow_io"
-    - File system scheme '<s3|hdfs|az|gs>' not implemented
+    - File system scheme '<s3|hdfs|az>' not implemented
   warnings:
     - unable to load libtensorflow_io
+    - file system plugins are not loaded
 
 forests-op-missing:
   kind_of: companion-version-mismatch
   stage: gpu
   anywhere: true
   summary: >-
-    TensorFlow Decision Forests, which tensorflowjs imports too, cannot load its ops. It has none for Windows, and each of its
-    releases is built for one TensorFlow release.
+    TensorFlow Decision Forests, which tensorflowjs imports too, cannot load its ops. It has none for Windows or for Linux on ARM,
+    and each of its releases is built for one TensorFlow release.
   fix: >-
     Install the tensorflow-decision-forests that its table of versions gives for this TensorFlow, both with pip. On Windows, use
-    WSL2 or Colab.
+    WSL2 or Colab; on ARM, an x86-64 machine.
   replaces: [custom-op-does-not-load, custom-op-abi-mismatch, custom-op-symbol-undefined]
   vague: true
   signs:
@@ -442,8 +565,22 @@ transformers-drops-tensorflow:
     find TensorFlow.
   fix: >-
     Install "transformers<5" with TensorFlow and tf-keras, and start Python again. Or use the PyTorch class, whose name has no TF.
+    TFTrainer went earlier: use model.fit.
   signs:
     - cannot import name 'TF{name:word}' from 'transformers'
+
+tensorboard-installed-twice:
+  kind_of: package-record-damaged
+  stage: gpu
+  anywhere: true
+  summary: >-
+    TensorBoard finds one of its plugins twice. Two TensorBoard packages are installed, or an uninstall left one's metadata
+    behind.
+  fix: >-
+    Uninstall tensorboard and tb-nightly, delete the folders in site-packages whose names start with ~ensorboard or -ensorboard,
+    and install one.
+  signs:
+    - Duplicate plugins for name
 
 companion-version-mismatch:
   stage: gpu
@@ -462,7 +599,7 @@ companion-version-mismatch:
     - cannot import name 'keras_export'
     - <No module named 'tensorflow_core.|No module named 'tensorflow_estimator.|module 'tensorflow_estimator.|module 'tensorflow_core.compat.v1' has no attribute 'estimator'>
     - cannot import name ... from '<tensorflow_estimator|tensorboard>
-    - <Duplicate plugins for name|This version of TensorFlow Addons requires>
+    - This version of TensorFlow Addons requires
     - cannot import name 'tf2'
     - "Invalid name: Addons"
   warnings:
@@ -518,6 +655,7 @@ python-package-mismatch:
     - type object 'NewBase' has no attribute 'is_abstract'
     - register_loader_type(importlib_bootstrap.SourceFileLoader
     - "DistributionNotFound: The ' ... is required by <tensorflow|tensorboard>"
+    - ".decode('utf<-|>8') ... AttributeError: 'str' object has no attribute 'decode'"
   warnings:
     - "tensorflow<|-intel|-gpu|-cpu|-macos> {tf} <requires|has requirement> <typing|keras|tensorboard|ml|gast|h5py|grpcio|absl|six|wrapt|flatbuffers> ... <but you have|but you'll have>"
     - "<module 'gast' has no attribute|Bad argument number for Name: 3, expecting 4>"
@@ -604,12 +742,14 @@ code-needs-eager-execution:
     Keras model.
   fix: >-
     Use TensorFlow's own ops there (tf.cond, tf.py_function), or pass run_eagerly=True to model.compile. If the code is from
-    another time, use the TensorFlow and Keras that it was written for.
+    another time, use the TensorFlow and Keras that it was written for. Do not call NumPy on a tensor there; a loss that needs a
+    model's input goes into add_loss. In an LSTM or GRU of TensorFlow up to 2.6, install "numpy<1.20".
   signs:
     - "'<Tensor|SymbolicTensor|KerasTensor>' object has no attribute 'numpy'"
     - "OperatorNotAllowedInGraphError:"
     - Using a 'tf.Tensor' as a Python 'bool' is not allowed
     - len is not well defined for <a |>symbolic Tensor
+    - Cannot convert a symbolic <Tensor|tf.Tensor|Keras input/output> ... to a numpy array
 
 project-wants-other-tensorflow:
   kind_of: tensorflow-api-differs
@@ -641,6 +781,17 @@ tensorboard-finds-part-of-tensorflow:
   signs:
     - module 'tensorflow' has no attribute 'io'
 
+pytorch-meets-tensorflow:
+  kind_of: tensorflow-api-differs
+  stage: gpu
+  anywhere: true
+  summary: >-
+    An old PyTorch's add_embedding calls a function that only TensorBoard's stand-in for TensorFlow has, and fails where
+    TensorFlow is installed.
+  fix: Upgrade PyTorch, or uninstall TensorFlow.
+  signs:
+    - gfile' has no attribute 'get_filesystem'
+
 tensorflow-api-differs:
   stage: gpu
   anywhere: true
@@ -651,7 +802,8 @@ tensorflow-api-differs:
   fix: >-
     Check the spelling. Install the release that the project names in its requirements, or the one of its time, or update the
     code. Many names of TensorFlow 1 are still there under tf.compat.v1. If every release has that name, a file of yours is named
-    tensorflow.py, or the installation is damaged: install it again.
+    tensorflow.py, or the installation is damaged: install it again. If the traceback mixes your home folder's packages with
+    others, set PYTHONNOUSERSITE to 1. If it ends in another package, such as tf-slim, upgrade that.
   signs:
     - "module '<tensorflow|keras|tensorflow_core>' has no attribute"
     - "module '<tensorflow|keras|tensorflow_core>.{module:word}' has no attribute"
@@ -661,6 +813,7 @@ tensorflow-api-differs:
     - "'module' object has no attribute '<mul|sub|neg|pack|unpack|select|scalar_summary|histogram_summary|merge_all_summaries|rnn_cell|SummaryWriter|global_variables_initializer|keras|batch_matmul>'"
     - Expected int32, got list containing Tensors of type '_Message'
     - Only call '<softmax|sigmoid|sparse_softmax>_cross_entropy_with_logits' with named arguments
+    - has no attribute 'load_op_library'
 
 keras-cannot-import-tensorflow:
   kind_of: tensorflow-lacks-part

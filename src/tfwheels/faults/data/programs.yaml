@@ -1,5 +1,18 @@
 # Faults of the program's own data and code, and not of the installation. docs/faults.md describes the fields.
 
+convolution-channels-differ:
+  kind_of: input-does-not-fit
+  stage: gpu
+  anywhere: true
+  summary: >-
+    A convolution's input has more channels than its filter, which TensorFlow takes for a grouped convolution and cannot run on
+    the CPU. Usually colour images were given to a model for grey ones.
+  fix: >-
+    Make the model's input shape and the images' color_mode agree. A layer that really has groups needs a GPU, or a later
+    TensorFlow.
+  signs:
+    - does not support grouped convolutions
+
 data-is-not-numbers:
   stage: gpu
   anywhere: true

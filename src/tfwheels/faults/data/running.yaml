@@ -21,8 +21,6 @@ libdevice-not-found:
     - Can't find libdevice
     - libdevice is required by this HLO module but was not found
     - Unable to find libdevice dir
-    - You can choose the search directory by setting xla_gpu_cuda_data_dir
-    - Searched for CUDA in the following directories
 
 ptxas-missing:
   stage: gpu
@@ -55,6 +53,23 @@ ptxas-missing:
     - "<ptxas exited with non-zero error code -1|ptxas exited with non-zero error code 32512|Call to CreateProcess failed. Error code: 2>"
     - "Start cannot spawn child process: No such file or directory"
     - Command 'ptxas' not found
+
+cuda-folder-not-found:
+  kind_of: libdevice-not-found
+  stage: gpu
+  vague: true
+  severity: warning
+  for_linux: true
+  summary: XLA does not find a part of CUDA's compiler, libdevice or ptxas, in the folders that it lists.
+  fix: >-
+    Install NVIDIA's compiler package for TensorFlow's own CUDA (pip's nvidia-cuda-nvcc-cu11 or -cu12), which has both, and run
+    `eval "$(tfwheels env)"`. Or set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`.
+  on_windows: >-
+    Set XLA_FLAGS to --xla_gpu_cuda_data_dir=FOLDER, where FOLDER is the CUDA toolkit's folder, which holds `nvvm`. Put a path
+    with spaces in quotes.
+  needs: compiler
+  when:
+    - cuda_folder_not_found !libdevice-not-found !ptxas-missing
 
 ptxas-too-old:
   stage: gpu
@@ -132,7 +147,8 @@ ptx-jit-slow-start:
   fix: >-
     Use a wheel with that code (`tfwheels pick`, or `tfwheels build --cc [[{cc}||native]] --method repack`), or keep the driver's
     cache with `export CUDA_CACHE_MAXSIZE=4294967296`. From the RTX 30 series on, the libraries of CUDA 10 also fail or compute
-    wrong numbers: use TensorFlow 2.4 or later, or NVIDIA's fork of 1.15.
+    wrong numbers: use TensorFlow 2.4 or later, or NVIDIA's fork of 1.15. On the RTX 50 series, the compiling often fails, and
+    only a wheel with its code helps.
   on_windows: >-
     Keep the driver's cache of compiled code, by setting CUDA_CACHE_MAXSIZE to 4294967296. Or use a newer TensorFlow; after 2.10,
     under WSL2. The RTX 30 series needs 2.4 or later.
@@ -154,14 +170,18 @@ xla-has-no-gpu-compiler:
   summary: This TensorFlow was built without XLA's compiler for that device, as some builds and device plugins are.
   fix: >-
     Pass jit_compile=False to model.compile, or use the official wheel. In a build of your own, turn XLA on, and link its jit
-    target.
+    target. With tensorflow-metal, use tf.keras.optimizers.legacy, or a pair of versions that its page lists.
   signs:
     - could not find registered compiler for platform
+  when:
+    - platform_not_registered !metal-plugin-mismatch
 
 xla-cannot-compile-op:
   stage: gpu
   summary: The model has an op that XLA cannot compile. Keras 3 compiles with XLA by default where there is a GPU.
-  fix: Pass jit_compile=False to model.compile or tf.function, or move that op into the input pipeline.
+  fix: >-
+    Pass jit_compile=False to model.compile or tf.function, or move that op into the input pipeline. A TPU always uses XLA, so
+    replace the op there.
   signs:
     - Detected unsupported operations when trying to compile graph
 
@@ -186,13 +206,17 @@ host-out-of-memory:
   summary: The machine's own memory ran out, and not the GPU's.
   fix: >-
     Use a smaller batch or model, and read the data in batches (tf.data) instead of all at once. Or give the machine, the
-    container or the job (Slurm's --mem) more memory; on Windows, a larger paging file helps too.
+    container or the job (Slurm's --mem) more memory; on Windows, a larger paging file helps too. A size of terabytes comes from a
+    wrong shape. TF_GPU_HOST_MEM_LIMIT_IN_MB limits the pinned memory.
   replaces: [process-killed, gpu-out-of-memory]
   signs:
     - "on /job:localhost/replica:0/task:0/device:CPU:0 by allocator <cpu|mklcpu>"
     - "MemoryError: Unable to allocate"
     - <The paging file is too small for this operation|session crashed after using all available RAM|Exceeded job memory limit>
     - .dll. Error code 1455
+    - <iB|bytes> for an array with shape
+    - device:CPU:0}} failed to allocate memory
+    - device:CPU:0 by allocator <gpu|cuda>_host_bfc
   when:
     - allocation_refused !bazel
     - killed_for_memory !bazel
@@ -246,15 +270,23 @@ metal-plugin-failed:
 directml-failed:
   stage: gpu
   vague: true
-  summary: >-
-    Microsoft's DirectML plugin failed. It lacks some ops and doubles others, and Windows resets a GPU that is busy for too long
-    or out of memory.
+  summary: Microsoft's DirectML plugin failed. Usually Windows has reset a GPU that was busy for too long or out of memory.
   fix: >-
-    Update the GPU's driver, and use a smaller batch. For an op that is missing or registered twice, use
-    tf.keras.optimizers.legacy or a plain RNN layer. The plugin needs tensorflow-cpu 2.10, and is no longer developed; an NVIDIA
+    Update the GPU's driver, and use a smaller batch. The plugin needs tensorflow-cpu 2.10, and is no longer developed; an NVIDIA
     GPU works without it under WSL2.
   signs:
     - <DXGI_ERROR_DEVICE_|The DirectML device has encountered an unrecoverable error>
+
+kernel-registered-twice:
+  kind_of: op-loaded-twice
+  stage: gpu
+  summary: >-
+    Two kernels are registered for one op and device. Usually a device plugin, such as DirectML's or Metal's, brings one that this
+    TensorFlow has too.
+  fix: >-
+    Install the pair of TensorFlow and plugin that the plugin's page names (DirectML's needs tensorflow-cpu 2.10), or a later
+    pair, or uninstall the plugin. tf.keras.optimizers.legacy often avoids that op.
+  signs:
     - Multiple OpKernel registrations match NodeDef at the same priority
 
 op-has-no-gpu-kernel:
@@ -262,7 +294,8 @@ op-has-no-gpu-kernel:
   summary: The program places an op on the GPU, and this TensorFlow has no GPU kernel for that op or data type.
   fix: >-
     Turn soft placement on (tf.config.set_soft_device_placement(True), or allow_soft_placement=True in TensorFlow 1), or take the
-    op out of the tf.device block. If even simple ops fail, this TensorFlow is a build for the CPU, or sees no GPU.
+    op out of the tf.device block. If even simple ops fail, this TensorFlow is a build for the CPU, or sees no GPU. For an
+    optimizer's op under Metal, take another optimizer.
   signs:
     - because no supported kernel for GPU devices is available
     - No unary variant device copy function found
@@ -403,6 +436,15 @@ kernel-too-large-for-gpu:
   signs:
     - <too many resources requested for launch|CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES>
 
+tpu-out-of-memory:
+  kind_of: resource-exhausted
+  stage: gpu
+  summary: The TPU's memory ran out.
+  fix: Use a smaller batch, input or model, or bfloat16.
+  replaces: [gpu-out-of-memory]
+  signs:
+    - Ran out of memory in memory space hbm
+
 gpu-out-of-memory:
   stage: gpu
   summary: The GPU's memory ran out, or another process holds it.
@@ -427,12 +469,13 @@ gpu-out-of-memory:
     - <Failed to load in-memory CUBIN|Failed to load PTX text|failed to create stream|Failed to create session> ... CUDA_ERROR_OUT_OF_MEMORY
     - Failed to allocate scratch buffer for device
     - "Unexpected CUDA error: out of memory"
-    - Failed copying input tensor from ... CPU:0 to ... GPU:{index} in order to run _E
     - a list of allocated tensors when OOM happens
   warnings:
     - CUDA_ERROR_OUT_OF_MEMORY
     - Allocator (GPU_{index}_bfc) ran out of memory trying to allocate
     - "NvMapMemAllocInternalTagged: {call} error 12"
+  when:
+    - copy_to_gpu_failed !kernel_failed
 
 convolution-results-differ:
   kind_of: cudnn-failed
@@ -609,7 +652,7 @@ cudnn-failed:
     `nvidia-smi`, and try a smaller batch. If memory is free, install the CUDA and cuDNN that this release was built with
     (`tfwheels doctor` checks them), update the driver and the system, delete ~/.nv, and restart. From the RTX 30 series on, a GPU
     needs CUDA 11, and so TensorFlow 2.4 or later; cuFFT on the RTX 40 series needs CUDA 11.8. If it remains, try another
-    TensorFlow release.
+    TensorFlow release. For "No algorithm worked", also check that the images have as many channels as the model takes.
   on_macos: >-
     Set the session's gpu_options.allow_growth, close other programs that use the GPU, and check that CUDA, its driver and cuDNN
     are the versions that this release was built with.
@@ -667,20 +710,24 @@ code-needs-a-gpu:
   fix: >-
     Find out why TensorFlow has no GPU: the first lines of its output tell, as does `tfwheels doctor` on Linux. If it lists
     XLA_GPU and no GPU, the driver works, and CUDA or cuDNN is missing or of another version. A build for the CPU, DirectML or
-    Metal has no such ops. Or change the code to run anywhere: channels_last, plain LSTM layers and soft device placement.
-  replaces: [op-has-no-kernel, nccl-failed]
+    Metal has no such ops. Or change the code to run anywhere: channels_last, LSTM layers instead of CuDNNLSTM (with DirectML or
+    Metal, an RNN layer around an LSTMCell) and soft device placement. Check CUDA_VISIBLE_DEVICES too.
+  replaces: [op-has-no-kernel, nccl-failed, gpu-index-out-of-range]
   signs:
     - "No OpKernel was registered to support Op 'CudnnRNN"
     - "only supports <NHWC on device type CPU|the NHWC tensor format on the CPU>"
     - "assigned to /device:GPU:0 but available devices are [ /job:localhost/replica:0/task:0/device:CPU:0<]|, /job:localhost/replica:0/task:0/device:XLA_>"
     - "No OpKernel was registered to support Op ... Registered devices: [CPU<|,XLA_CPU|,XLA_CPU,XLA_GPU>]<,|> Registered kernels: device='GPU'"
-    - "<only supports NHWC tensor format|only supports NHWC.|Conv2DCustomBackpropInputOp only supports NHWC|does not support grouped convolutions for now|RuntimeError: No GPU devices found>"
+    - "<only supports NHWC tensor format|only supports NHWC.|Conv2DCustomBackpropInputOp only supports NHWC|RuntimeError: No GPU devices found>"
     - <Requested device|Could not satisfy device specification> '/job:localhost/replica:0/task:0/device:GPU:0' ... <unknown device|All available devices [/job:localhost/replica:0/task:0/device:CPU:0]>
     - assigned to /<device:GPU|gpu>:0 but available devices are [ /job:localhost/replica:0/task:0/cpu:0 ]
     - device specification '/<device:GPU|gpu>:0' because no devices matching
     - /device:GPU:0 unknown device
     - "OpKernel for <'CPU'|CPU> devices compatible with node ... Registered: device='GPU'"
     - "No OpKernel was registered to support Op 'Nccl ... ... Registered devices: [CPU<|,XLA_CPU|,XLA_CPU,XLA_GPU>]"
+    - "Could not find device for node: ... CudnnRNN"
+    - "this machine only has: ['/cpu:0']"
+    - "this machine only has: ['/cpu:0', '/xla_<cpu|gpu>:0'<]|, '/xla_>"
 
 process-killed:
   stage: gpu

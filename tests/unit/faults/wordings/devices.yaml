@@ -76,3 +76,50 @@ containers, clusters and boards:
   - cause: wsl-does-not-start
     log: |
       WslRegisterDistribution failed with error: 0x80370102
+what a message seems to say, and does not:
+  - cause: code-needs-a-gpu
+    says: ["LSTMCell"]
+    log: |
+      InvalidArgumentError: Graph execution error:
+
+      No OpKernel was registered to support Op 'CudnnRNN' used by node a
+  - cause: code-needs-a-gpu
+    log: |
+      we expect the following devices to be available: ['/cpu:0', '/gpu:0']. However this machine only has: ['/cpu:0', '/xla_gpu:0', '/xla_cpu:0'].
+  - cause: gpu-index-out-of-range
+    log: |
+      we expect the following devices to be available: ['/gpu:1']. However this machine only has: ['/cpu:0', '/xla_cpu:0', '/gpu:0'].
+  - cause: input-does-not-fit
+    says: ["color_mode"]
+    log: |
+      UnimplementedError: Fused conv implementation does not support grouped convolutions for now.
+  - cause: ptxas-missing
+    log: |
+      Can't find ptxas binary in ${CUDA_DIR}/bin.
+      Searched for CUDA in the following directories:
+  - cause: cuda-visible-devices
+    log: |
+      Linux 5.15-microsoft-standard-WSL2
+      CUDA_VISIBLE_DEVICES=-1
+      failed call to cuInit: CUDA_ERROR_NO_DEVICE
+      /proc/driver/nvidia/version does not exist
+  - cause: resource-exhausted
+    says: ["TPU"]
+    log: |
+      RESOURCE_EXHAUSTED: Out of memory. Ran out of memory in memory space hbm.
+  - cause: out-of-memory
+    says: ["machine's own"]
+    log: |
+      ResourceExhaustedError: {{function_node a_device_/job:localhost/replica:0/task:0/device:CPU:0}} failed to allocate memory
+  - cause: gpu-kernel-failed
+    log: |
+      InternalError: Failed copying input tensor from /device:CPU:0 to /device:GPU:0 in order to run _EagerConst: CUDA_ERROR_ILLEGAL_ADDRESS
+  - cause: op-loaded-twice
+    says: ["Metal"]
+    log: |
+      InvalidArgumentError: Multiple OpKernel registrations match NodeDef at the same priority
+the exception is the missing GPU:
+  - cause: code-needs-a-gpu
+    log: |
+      NotFoundError: Could not find kernels:
+      Could not find device for node: {{node CudnnRNN}}

@@ -111,3 +111,29 @@ the installer and the network:
     says: ["long paths"]
     log: |
       The package for tensorflow-base located at C:\pkgs\a appears to be corrupted.
+building a package:
+  - cause: requirement-malformed
+    says: ["--format=freeze"]
+    log: |
+      ERROR: Could not install packages due to an OSError: [Errno 2] No such file or directory: 'C:\ci\tensorflow-base_1\work'
+  - cause: wheel-tag-mismatch
+    says: ["x86-64 only"]
+    log: |
+      ERROR: Could not find a version that satisfies the requirement tensorflow-cpu==2.13.0 (from versions: none)
+  - cause: tensorflow-missing
+    says: ["--no-build-isolation"]
+    log: |
+      File "/tmp/pip-build-env-a/setuptools/build_meta.py", line 3
+      ModuleNotFoundError: No module named 'tensorflow'
+  - cause: compiler-missing
+    says: ["xcode-select --install"]
+    log: |
+      xcrun: error: invalid active developer path
+      ERROR: Failed building wheel for a
+  - cause: null
+    log: |
+      error: invalid command 'bdist_wheel'
+      Successfully installed tensorflow-2.1.0
+  - cause: cmake-too-new
+    log: |
+      Compatibility with CMake < 3.5 has been removed from CMake.

@@ -223,9 +223,6 @@ installing:
       ImportError: cannot import name 'dnn_logit_fn_builder' from 'tensorflow_estimator.python.estimator.canned.dnn'
   - cause: companion-version-mismatch
     log: |
-      ValueError: Duplicate plugins for name projector
-  - cause: companion-version-mismatch
-    log: |
       UserWarning: Tensorflow Addons supports using Python ops for all Tensorflow versions above or equal to 2.12.0 and strictly below 2.15.0
   - cause: companion-version-mismatch
     log: |

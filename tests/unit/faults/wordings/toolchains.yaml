@@ -84,3 +84,23 @@ ops:
     log: |
       ModuleNotFoundError: No module named 'tensorflow'
       -- Could NOT find Tensorflow (missing: Tensorflow_LIBRARIES)
+the rules and their versions:
+  - cause: hermetic-version-not-listed
+    log: |
+      ERROR: no such package '@python_version_repo//':
+      Cannot match hermetic Python version to system Python version.
+  - cause: gcc-too-new
+    says: ["nvcc"]
+    log: |
+      shared_ptr_base.h:196:22: error: use of undeclared identifier 'noinline'; did you mean 'inline'?
+  - cause: gpu-arch-unknown-to-compiler
+    says: ["take it out"]
+    log: |
+      nvcc fatal   : Unsupported gpu architecture 'compute_30'
+  - cause: script-has-windows-line-ends
+    log: |
+      /usr/bin/env: 'python\r': No such file or directory
+  - cause: source-does-not-compile
+    log: |
+      a.c:1:2: warning: defining a type within 'offsetof' is a Clang extension
+      tensorflow/core/a.cc:3:4: error: odd
