@@ -429,9 +429,10 @@ driver-missing:
     container that was given no GPU. On a machine without an NVIDIA GPU that is expected.
   fix: >-
     Install the driver (on Ubuntu, `sudo ubuntu-drivers install`), reboot, and check that `nvidia-smi` lists the GPU. In a
-    container, start it with --gpus all instead; on a cluster, ask for a GPU. Without a GPU, use `tensorflow` and not
-    tensorflow-gpu. If `nvidia-smi` does work, add the folder that holds libcuda.so.1 to LD_LIBRARY_PATH. Take any `stubs` folder
-    out of it. If only /dev/nvidia0 is missing, install nvidia-modprobe, and on a laptop switch the NVIDIA GPU on (prime-select).
+    container, start it with --gpus all instead; on a cluster, ask for a GPU; under WSL, use WSL 2 and the driver of Windows.
+    Without a GPU, use `tensorflow` and not tensorflow-gpu. If `nvidia-smi` does work, add the folder that holds libcuda.so.1 to
+    LD_LIBRARY_PATH. Take any `stubs` folder out of it. If only /dev/nvidia0 is missing, install nvidia-modprobe, and on a laptop
+    switch the NVIDIA GPU on (prime-select).
   on_macos: >-
     Current Macs have no CUDA: install `tensorflow` and not tensorflow-gpu, with tensorflow-metal for Apple's GPU. On an old Mac
     with an NVIDIA GPU, TensorFlow up to 1.1 can use it, with NVIDIA's CUDA driver for macOS.

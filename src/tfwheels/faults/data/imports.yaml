@@ -274,7 +274,9 @@ static-tls-exhausted:
   stage: import
   for_linux: true
   summary: A library was loaded too late to get the thread-local storage that it needs. This is common on ARM.
-  fix: Load it first, with `export LD_PRELOAD=` and the path of the library in the message, or import that package first.
+  fix: >-
+    Load it first, with `export LD_PRELOAD=` and the path of the library in the message, or import that package first. Another
+    TensorFlow release can help too.
   signs:
     - cannot allocate memory in static TLS block
     - cannot load any more object with static TLS

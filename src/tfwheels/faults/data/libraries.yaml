@@ -210,11 +210,12 @@ cudnn-version-mismatch:
   stage: gpu
   for_linux: true
   summary: >-
-    The cuDNN found at run time[[ ({loaded_cudnn})]] is older than the one that this wheel was built
-    with[[ ({built_cudnn})]], or of another major version, or mixed from two releases.
+    The cuDNN found at run time[[ ({loaded_cudnn})]] does not suit the one that this wheel was built with[[ ({built_cudnn})]]. It
+    is older, or of another major version, or mixed from two releases.
   fix: >-
     Install [[cuDNN {cudnn}||the cuDNN that the wheel was built with]] or a later one of the same major, and make sure that no
-    other copy comes first on the loader's path; `tfwheels doctor` shows which one is loaded.
+    other copy comes first on the loader's path; `tfwheels doctor` shows which one is loaded. Or use a TensorFlow that was built
+    for the installed cuDNN, and check that the intended environment is active.
   on_windows: >-
     Install [[cuDNN {cudnn}||the cuDNN that the wheel was built with]] or a later one of the same major, and see that
     `where cudnn*.dll` lists no other copy before it.

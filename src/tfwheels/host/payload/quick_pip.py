@@ -52,7 +52,7 @@ def list_instead_of_compiling(listing: str) -> None:
 
 
 def unpack_past_the_page_cache() -> None:
-    """Most of CUDA's gigabytes are never read. In a virtual machine, caching them costs more than inflating."""
+    """Most of CUDA's gigabytes are never read, and in a virtual machine fresh memory for them is costly."""
     usual_copy = shutil.copyfileobj
 
     def copy(source: IO[bytes], target: IO[bytes], length: int = BLOCK_BYTES) -> None:
