@@ -57,7 +57,6 @@ _FROM_AN_EMPTY_LIST = re.compile(rb"IndexError|AssertionError")
 _AFTER_LAST_WORDS = (ERROR, "configured")
 _REPORTS_AN_EXIT = re.compile(rb"(?i)exit(?:ed with)? (?:code|status)|non-zero|job failed|failed to solve")
 _UNKNOWN_ERROR = "stopped-by-unknown-error"
-_NEEDS_A_GPU = "code-needs-a-gpu"  # the one fault of the GPU's set-up that is itself the program's exception
 _MOST_REMEMBERED = 1000
 
 
@@ -241,7 +240,7 @@ def _unexplained_error(seen: Observed, findings: list[Finding]) -> LogLine | Non
         # A traceback's own error says more than the messages before it, and either more than "Aborted".
         messages = [place for form, place in by_form.items() if form != "aftermath"]
         return by_form.get("exception") or min(messages, default=by_form.get("aftermath"))
-    exception = None if causes()[_NEEDS_A_GPU] in errors else by_form.get("exception")
+    exception = None if any(cause.is_the_exception for cause in errors) else by_form.get("exception")
     if exception and stages <= set(GPU_SETUP_STAGES) and not _ABOUT_THE_GPU.search(exception.text):
         return exception  # the program went on without the GPU, and then died of something else
     return None

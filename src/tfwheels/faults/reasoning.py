@@ -265,17 +265,14 @@ def _kernel_faults(seen: Observed) -> Iterator[Verdict]:
     # Older releases do not warn of a GPU that is a generation ahead of their CUDA.
     ahead = [cc for cc in above if kits and cc.major > max(kits[-1].capabilities).major]
     failed = seen.first("cudnn-failed")
+    uses_cuda = "gave_up" not in seen and seen.first("gpu_listed", "library_opened")
     if ahead and failed:
         yield "gpu-too-new-for-wheel", failed, _about(ahead)
-    elif ahead and "gave_up" not in seen and _runs_cuda(seen) and (stated := seen.first("cc")):
+    elif ahead and uses_cuda and (stated := seen.first("cc")):
         yield "ptx-jit-slow-start", stated, _about(ahead)
     dropped = first_cudnn_without(min(gpus)) if gpus else None
     if failed and dropped and _loaded_cudnn(seen) >= numbers(dropped.version):
         yield "cudnn-drops-gpu", failed, _about(sorted(gpus))
-
-
-def _runs_cuda(seen: Observed) -> bool:
-    return bool(seen.first("gpu_listed", "library_opened"))
 
 
 def _loaded_cudnn(seen: Observed) -> tuple[int, ...]:

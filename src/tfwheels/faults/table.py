@@ -47,6 +47,7 @@ class Cause:
     vague: bool = False
     broad: bool = False
     anywhere: bool = False
+    is_the_exception: bool = False
     on_windows: str = ""
     on_macos: str = ""
     for_linux: bool = False

@@ -713,6 +713,7 @@ code-needs-a-gpu:
     Metal has no such ops. Or change the code to run anywhere: channels_last, LSTM layers instead of CuDNNLSTM (with DirectML or
     Metal, an RNN layer around an LSTMCell) and soft device placement. Check CUDA_VISIBLE_DEVICES too.
   replaces: [op-has-no-kernel, nccl-failed, gpu-index-out-of-range]
+  is_the_exception: true
   signs:
     - "No OpKernel was registered to support Op 'CudnnRNN"
     - "only supports <NHWC on device type CPU|the NHWC tensor format on the CPU>"
