@@ -554,12 +554,12 @@ driver-too-old-for-ptx:
   stage: driver
   for_linux: true
   summary: >-
-    The NVIDIA driver[[ ({driver})]] is older than the CUDA[[ {cuda}]] that made this PTX, so it cannot compile it. TensorFlow
-    leaves that to the driver where it finds no ptxas, or has no machine code for the GPU.
+    The NVIDIA driver[[ ({driver})]] is older than the CUDA[[ {cuda}]] that made this PTX, so it cannot compile it. The driver has
+    to do that where TensorFlow finds no ptxas, or has no machine code for the GPU.
   fix: >-
     Upgrade the driver until `nvidia-smi` shows [[CUDA {cuda}||TensorFlow's CUDA]] or a later one. Or put the ptxas of
     TensorFlow's own CUDA first on PATH, and use a wheel with code for this GPU (`tfwheels pick` finds one).
-  on_windows: >-
+  on_windows: &newest-windows-driver >-
     Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
   replaces: [driver-too-old, driver-insufficient]
   leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
@@ -577,8 +577,7 @@ driver-too-old:
     Upgrade the driver[[ to {least_driver} or later]], or use a wheel built for [[CUDA {driver_cuda}||an older CUDA]] (`tfwheels
     pick` checks it). If `nvidia-smi` fails here, or already shows that CUDA, mend the driver or start the container with --gpus
     all, and take any other libcuda off the search path.
-  on_windows: >-
-    Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
+  on_windows: *newest-windows-driver
   leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
   replaces: [driver-insufficient]
   signs:
@@ -596,8 +595,7 @@ driver-insufficient:
     If `nvidia-smi` works, upgrade the driver[[ to {least_driver} or later]], or use a TensorFlow, or with conda a cudatoolkit, of
     an older CUDA (`tfwheels pick` checks it). If it fails, install the driver and reboot, or start the container with --gpus all.
     If it already shows that CUDA, take any other libcuda off the search path. Without a GPU, use a TensorFlow for the CPU.
-  on_windows: >-
-    Install NVIDIA's newest driver for Windows, and restart. Or use a TensorFlow, or with conda a cudatoolkit, of an older CUDA.
+  on_windows: *newest-windows-driver
   on_macos: Update NVIDIA's CUDA driver for macOS. On a Mac without an NVIDIA GPU, use `tensorflow` and not tensorflow-gpu.
   leads_to: [gpu-too-new-for-wheel, gpu-too-old-for-wheel, gpu-code-missing, cudnn-failed]
   signs:

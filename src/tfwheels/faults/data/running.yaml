@@ -6,10 +6,10 @@ libdevice-not-found:
   summary: >-
     XLA cannot find nvvm/libdevice/libdevice.10.bc. Keras optimizers compile through XLA from 2.11 on, and conda's
     cudatoolkit does not keep the file there.
-  fix: >-
-    Install NVIDIA's compiler package for TensorFlow's own CUDA (pip's nvidia-cuda-nvcc-cu11 or -cu12), which has the
-    file, and run `eval "$(tfwheels env)"`. Or set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`.
-  on_windows: >-
+  fix: &install-the-compiler >-
+    Install NVIDIA's compiler package for TensorFlow's own CUDA (pip's nvidia-cuda-nvcc-cu11 or -cu12), which has libdevice and
+    ptxas, and run `eval "$(tfwheels env)"`. Or set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`.
+  on_windows: &name-the-toolkit >-
     Set XLA_FLAGS to --xla_gpu_cuda_data_dir=FOLDER, where FOLDER is the CUDA toolkit's folder, which holds `nvvm`. Put
     a path with spaces in quotes.
   needs: compiler
@@ -61,12 +61,8 @@ cuda-folder-not-found:
   severity: warning
   for_linux: true
   summary: XLA does not find a part of CUDA's compiler, libdevice or ptxas, in the folders that it lists.
-  fix: >-
-    Install NVIDIA's compiler package for TensorFlow's own CUDA (pip's nvidia-cuda-nvcc-cu11 or -cu12), which has both, and run
-    `eval "$(tfwheels env)"`. Or set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER, where FOLDER holds `nvvm`.
-  on_windows: >-
-    Set XLA_FLAGS to --xla_gpu_cuda_data_dir=FOLDER, where FOLDER is the CUDA toolkit's folder, which holds `nvvm`. Put a path
-    with spaces in quotes.
+  fix: *install-the-compiler
+  on_windows: *name-the-toolkit
   needs: compiler
   when:
     - cuda_folder_not_found !libdevice-not-found !ptxas-missing
