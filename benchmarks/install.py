@@ -86,7 +86,7 @@ def ours(cc):
 
 
 def lay_out_for_ptxas(folder):
-    """Put ptxas there, and a file for each distinct PTX of the repack for 12.0. Returns how many."""
+    """Fill the folder with ptxas and each PTX module that a repack for 12.0 compiles. Returns how many."""
     cell = make_cell("12.0", VERSION, "{}.{}".format(*sys.version_info), cuda="12.8")
     reporter = Reporter(None)
     fetch_for_repack(cell, reporter)

@@ -208,7 +208,7 @@ class _History:
         first = next(iter(self._noise.values()))
         fix = " ".join(kind.fix for kind in kinds if kind.fix) or "Ignore these messages."
         if self._unexplained:
-            fix = f"They do not account for the error, which is still to be mended. {fix}"
+            fix = f"{fix} The log also has an error, which is still unexplained."
         return Finding(
             HARMLESS,
             "Harmless: " + "; ".join(f"{kind.what} ({kind.why})" for kind in kinds) + ".",

@@ -112,7 +112,8 @@ def _driver_faults(seen: Observed) -> Iterator[Verdict]:
 
 def _sign_of_no_driver(seen: Observed) -> Sighting | None:
     sign = _missing(seen).get(sonames.DRIVER) or seen.first("no_libcuda")
-    if not ("wsl" in seen and "no_device" in seen):  # WSL never has the kernel's driver, and libcuda answered
+    # WSL has no kernel driver even when all is well. There, "no device" shows that the driver did answer.
+    if not ("wsl" in seen and "no_device" in seen):
         sign = sign or seen.first("no_kernel_driver")
     # A Jetson has a driver and no nvidia-smi. Other ARM boards and Macs need neither.
     has_nvidia_smi = "arm" not in seen and facts.operating_system(seen) != "macos"
@@ -304,7 +305,10 @@ def _missing(seen: Observed) -> dict[str, Sighting]:
 
 
 def _not_to_blame(seen: Observed) -> Iterator[tuple[str, int]]:
-    """A library of the toolkit that lacks another is there. What only TensorRT lacks is not needed."""
+    """The libraries that a line reports as missing and that are not the fault, with that line's number.
+
+    In "could not load A: B is missing", A is installed. If A is TensorRT, the GPU works without B.
+    """
     for one in seen.sightings("library_lacks_another"):
         library, needed = one.fields["library"], one.fields["needed"]
         if library != needed and (sonames.is_toolkit(library) or sonames.is_cudnn(library)):

@@ -157,7 +157,10 @@ class SearchText:
         return LogLine(self._first_line + index, self._lines[index], offset - self.line_starts[index])
 
     def unquoted_word(self, start: int, end: int) -> bytes:
-        """Squeezing joins a name to the words after it. Only a closing quote shows that it was wrapped."""
+        """The name between two offsets, without the words that removing white space has joined to it.
+
+        A name in quotes is kept whole, since white space in it comes from a wrapped line.
+        """
         if self.squeezed[end : end + 1] != b"'":
             place = self.place(start)
             ends = accumulate(len(_squeezed(word)) for word in place.text.split())

@@ -77,7 +77,7 @@ def test_an_unknown_error_after_the_usual_banner_is_quoted(line):
     out = task("explain", "log", expect=None).out
     assert f"line {len(BANNER) + 1}: {' '.join(line.split())}" in out
     assert "nothing to fix" not in out
-    assert "do not account for the error" in " ".join(out.split())
+    assert "also has an error, which is still unexplained" in " ".join(out.split())
 
 
 @pytest.mark.parametrize("line", ERRORS)

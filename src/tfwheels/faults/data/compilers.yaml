@@ -420,10 +420,10 @@ gpu-arch-unknown-to-compiler:
   stage: compile
   summary: The device compiler does not know [[compute capability {cc}||a compute capability that was asked for]].
   fix: >-
-    If your GPU is not of that capability, take it out of the script's -gencode or -arch flags, or of your answer to `configure`,
-    and name your GPU's. Otherwise: [[build with CUDA {first_cuda} or later||build with a CUDA that has it]][[, but before
-    {dropped_in}]], or ask for a lower capability of the same major, whose code the GPU also runs. With Clang as the device
-    compiler, use a newer Clang or --config=cuda_nvcc.
+    If you do not need that capability, take it out of the script's -gencode or -arch flags, or out of your answer to `configure`.
+    If you do, [[build with CUDA {first_cuda} or later||build with a CUDA that has it]][[, but before {dropped_in}]], or ask for a
+    lower capability of the same major, whose code the GPU also runs. With Clang as the device compiler, use a newer Clang or
+    --config=cuda_nvcc.
   signs:
     - Unsupported gpu architecture '<compute|sm>_{arch}
     - "unsupported CUDA gpu architecture: <compute|sm>_{arch}"

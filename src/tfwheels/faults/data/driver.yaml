@@ -304,8 +304,8 @@ wsl-libcuda-not-on-path:
   stage: libraries
   anywhere: true
   summary: >-
-    Under WSL, the driver's files are not found, or a Linux driver's hide them. They live in /usr/lib/wsl/lib, and come from the
-    NVIDIA driver of Windows.
+    Under WSL, the driver's files are not found, or those of a Linux driver are found first. The right ones are in
+    /usr/lib/wsl/lib, and come from the NVIDIA driver of Windows.
   fix: >-
     Run `export LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH`, and do not install a Linux driver inside WSL. If that folder
     has no libcuda, update the NVIDIA driver in Windows, and check that the distribution runs under WSL 2. On a machine without an

@@ -475,13 +475,13 @@ release-not-offered:
   stage: install
   summary: >-
     The installer finds no TensorFlow[[ {asked}]] for this Python[[ ({python})]] and platform.[[ That release has wheels for
-    Python {asked_pythons}.]] Usually the version has no wheel for them; or the index does not have it, as when it is not uploaded
-    yet, was withdrawn or is missing from a mirror.
+    Python {asked_pythons}.]] Usually this release has no wheel for this Python or platform. It may also be absent from the index:
+    not uploaded yet, withdrawn, or missing from a mirror.
   fix: >-
     Use a 64-bit Python that the release has wheels for, or ask for a release that this Python has[[ ({suiting_tf})]]: pip lists
     them after "from versions". If the Python is right, upgrade pip, and check the processor: on ARM, wheels start at 2.10 for
-    Linux, and at 2.13 for Macs (before that, use tensorflow-macos). If the release's page on PyPI has no file for any Python,
-    take another version; if it has one for yours, leave the mirror out.
+    Linux, and at 2.13 for Macs (before that, use tensorflow-macos). Look at the release's page on PyPI too. If it lists no files,
+    take another release. If it lists a wheel for your Python, install from PyPI and not from a mirror.
   on_macos: >-
     Use a Python that the release has wheels for, or ask for one of the releases that pip lists after "from versions". For Apple
     silicon, `tensorflow` starts at 2.13 (before that it is tensorflow-macos). For Intel Macs it ends at 2.16. There is no

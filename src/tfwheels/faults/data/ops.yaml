@@ -215,8 +215,8 @@ build-cannot-import-tensorflow:
   kind_of: cmake-cannot-find-tensorflow
   stage: import
   summary: >-
-    CMake looked for TensorFlow, and its Python does not have it. pip builds in a separate environment; and Horovod tries every
-    framework, so this may not be what failed.
+    CMake cannot import TensorFlow. Either it is not installed, or pip is building in a separate environment that lacks it.
+    Horovod looks for every framework, so its build may have failed for another reason.
   fix: >-
     Install TensorFlow first, and pass pip --no-build-isolation. If you do not want it, set HOROVOD_WITHOUT_TENSORFLOW to 1, and
     look at the later errors.

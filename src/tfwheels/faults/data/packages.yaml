@@ -147,8 +147,8 @@ numpy-too-new-for-rnn:
   stage: import
   anywhere: true
   summary: >-
-    NumPy was given a symbolic tensor's size. TensorFlow up to 2.6 does that itself, in LSTM and GRU layers, and NumPy refuses it
-    from 1.20 on; or your own code calls NumPy on a tensor.
+    NumPy was given a symbolic tensor, which has no value yet. The LSTM and GRU layers of TensorFlow up to 2.6 do that, and fail
+    with NumPy 1.20 or later. Your own code may also be calling NumPy on a tensor.
   fix: >-
     Install NumPy 1.19.5, or a later TensorFlow. If the traceback ends in your own code, use TensorFlow's function there instead
     of NumPy's.

@@ -381,8 +381,8 @@ pinned-memory-exhausted:
   stage: gpu
   severity: warning
   summary: >-
-    The driver refuses to pin memory for copies to the GPU. For a large size, that is a limit: Windows and WSL2 allow only a part
-    of the machine's memory. For a small one, the GPU's memory is taken or the driver has failed.
+    The driver refuses to pin memory for copies to the GPU. If the size in the message is large, it has reached a limit: Windows
+    and WSL2 pin only a part of the machine's memory. If it is small, the GPU's memory is taken or the driver has failed.
   fix: >-
     Feed the data in batches (tf.data) instead of as one large array, and set TF_FORCE_GPU_ALLOW_GROWTH to true. If small sizes
     fail, close other programs that use the GPU, and restart.

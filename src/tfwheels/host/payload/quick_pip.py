@@ -52,7 +52,10 @@ def list_instead_of_compiling(listing: str) -> None:
 
 
 def unpack_past_the_page_cache() -> None:
-    """Most of CUDA's gigabytes are never read, and in a virtual machine fresh memory for them is costly."""
+    """Make pip write large files to the disk without keeping them in memory.
+
+    Most of CUDA's gigabytes are never read again, and caching them takes seconds in a virtual machine.
+    """
     usual_copy = shutil.copyfileobj
 
     def copy(source: IO[bytes], target: IO[bytes], length: int = BLOCK_BYTES) -> None:
